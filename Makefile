@@ -1,0 +1,87 @@
+# make          build build/filterbench
+# make bench    install what is missing, build, and run the suite in scenarios/
+# make test     install what is missing, build, and run the tests (TESTS=filters/cuckoo runs some)
+BUILD ?= build
+CFLAGS ?= -O2 -g1
+KERNEL_CFLAGS ?= -O3
+PKG_CONFIG ?= pkg-config
+JOBS ?= $(shell nproc)
+PROGRAM := $(BUILD)/filterbench
+
+# Fused multiply-adds would make results depend on the instruction set.
+ALL_CFLAGS = -std=gnu17 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-errno \
+	-Wall -Wextra -Wno-missing-field-initializers $(CPPFLAGS) $(CFLAGS)
+LDLIBS += -lyaml -lcsv -larchive -lmurmurhash -ldl -lm -pthread
+
+ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
+ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl -mavx512cd -mprefer-vector-width=512
+
+SOURCES := $(sort $(shell find base filters workloads harness -name '*.c'))
+KERNELS := $(shell grep -lE '(ISA_NAME|FILTER_TYPE)\b' $(SOURCES))
+EMBEDDED := $(sort $(wildcard scenarios/*.yaml scripts/*.gp harness/report/*.css harness/report/*.js))
+OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:%.c=$(BUILD)/%.$(isa).o)) \
+	$(patsubst %.c,$(BUILD)/%.o,$(filter-out $(KERNELS) harness/cli/main.c,$(SOURCES))) $(BUILD)/embedded.o
+
+.PHONY: all bench test run-tests clean
+.DELETE_ON_ERROR:
+.SECONDARY:
+MAKEFLAGS += --no-print-directory --no-builtin-rules
+# V=1 shows the commands.
+Q := $(if $(V),,@)
+
+all: $(PROGRAM)
+
+bench:
+	@scripts/setup.sh build plots
+	@echo "Building $(PROGRAM)"
+	@$(MAKE) -j$(JOBS) all
+	@$(PROGRAM) run scenarios/*.yaml
+
+test:
+	@scripts/setup.sh build plots test
+	@$(MAKE) -j$(JOBS) --keep-going --output-sync=target run-tests
+
+clean:
+	rm -rf $(BUILD)
+
+$(PROGRAM): $(BUILD)/harness/cli/main.o $(BUILD)/libfilterbench.a
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
+
+$(BUILD)/libfilterbench.a: $(OBJECTS)
+	$(Q)rm -f $@ && $(AR) rcsT $@ $^
+
+$(BUILD)/%.o: %.c
+	@mkdir -p $(@D)
+	$(Q)$(CC) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+define KERNEL_RULE
+$(BUILD)/%.$(1).o: %.c
+	@mkdir -p $$(@D)
+	$$(Q)$$(CC) $$(ALL_CFLAGS) $$(KERNEL_CFLAGS) $$(ISA_FLAGS_$(1)) -DISA_SUFFIX=$(1) -MMD -MP -c -o $$@ $$<
+endef
+$(foreach isa,$(ISAS),$(eval $(call KERNEL_RULE,$(isa))))
+
+$(BUILD)/embedded.o: scripts/embed.sh $(EMBEDDED) scenarios scripts
+	@mkdir -p $(@D)
+	$(Q)scripts/embed.sh $(EMBEDDED) >$(BUILD)/embedded.c
+	$(Q)$(CC) $(ALL_CFLAGS) -c -o $@ $(BUILD)/embedded.c
+
+# Each tests/**/test_NAME.c is one program, run from the top of the tree. The other sources there are shared by all.
+TEST_SOURCES := $(sort $(shell find tests -name 'test_*.c'))
+TEST_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
+TEST_PROGRAMS := $(patsubst %.c,$(BUILD)/%,$(TEST_SOURCES))
+CHOSEN_TESTS := $(if $(TESTS),$(foreach program,$(TEST_PROGRAMS),$(if $(strip \
+	$(foreach part,$(TESTS),$(findstring $(part),$(subst /test_,/,$(program))))),$(program))),$(TEST_PROGRAMS))
+
+$(TEST_PROGRAMS): %: %.o $(TEST_SUPPORT) $(BUILD)/libfilterbench.a
+	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LDLIBS)
+
+run-tests: $(CHOSEN_TESTS:%=%.run)
+	@echo "All $(words $^) test programs passed."
+
+%.run: % $(PROGRAM)
+	@FILTERBENCH=$(abspath $(PROGRAM)) $<
+
+include $(wildcard make/*.mk)
+-include $(OBJECTS:.o=.d) $(BUILD)/harness/cli/main.d $(TEST_PROGRAMS:=.d) $(TEST_SUPPORT:.o=.d)

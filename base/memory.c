@@ -1,0 +1,156 @@
+// Large tables come from mmap on huge pages, since a TLB miss would otherwise be timed as part of each lookup.
+#include "base/memory.h"
+
+#include <stdalign.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+#include "base/text.h"
+
+enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, MAPPED_FROM = 512 << 10 };
+
+static uint64_t mapped_bytes(uint64_t bytes) { return round_up(bytes + TABLE_SLACK, HUGE_PAGE); }
+
+static void *map_table(uint64_t bytes) {
+    const uint64_t length = mapped_bytes(bytes);
+    char *start = mmap(NULL, length + HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (start == MAP_FAILED)
+        return NULL;
+    const size_t skipped = -(uintptr_t)start % HUGE_PAGE;
+    if (skipped > 0)
+        munmap(start, skipped);
+    munmap(start + skipped + length, HUGE_PAGE - skipped);
+    madvise(start + skipped, length, MADV_HUGEPAGE);
+    return start + skipped;
+}
+
+void *memory_table(uint64_t bytes, Error *error) {
+    void *table = NULL;
+    if (bytes < MAPPED_FROM) {
+        const size_t length = round_up(bytes + TABLE_SLACK, CACHE_LINE);
+        table = aligned_alloc(CACHE_LINE, length);
+        if (table != NULL)
+            memset(table, 0, length);
+    } else if (bytes < UINT64_C(1) << 60) {
+        table = map_table(bytes);
+    }
+    if (table == NULL)
+        error_set(error, ERROR_FAILED, "out of memory for a table of %s", text_bytes((double)bytes).text);
+    return table;
+}
+
+void memory_free(void *table, uint64_t bytes) {
+    if (bytes < MAPPED_FROM)
+        free(table);
+    else if (table != NULL)
+        munmap(table, mapped_bytes(bytes));
+}
+
+void *memory_grow(void *table, uint64_t bytes, uint64_t new_bytes, Error *error) {
+    void *grown = memory_table(new_bytes, error);
+    if (grown == NULL || table == NULL)
+        return grown;
+    // Moving the pages copies nothing and never holds the contents twice.
+    const uint64_t length = mapped_bytes(bytes);
+    if (bytes < MAPPED_FROM || mremap(table, length, length, MREMAP_MAYMOVE | MREMAP_FIXED, grown) == MAP_FAILED) {
+        memcpy(grown, table, bytes);
+        memory_free(table, bytes);
+    }
+    return grown;
+}
+
+bool memory_reserve(void *array, size_t *capacity, size_t needed, size_t item_bytes, Error *error) {
+    if (needed <= *capacity)
+        return true;
+    const size_t larger = max_u64(needed, max_u64(8, *capacity * 2));
+    void *items = NULL;
+    memcpy(&items, array, sizeof items);
+    items = reallocarray(items, larger, item_bytes);
+    if (items == NULL)
+        return error_no_memory(error);
+    memcpy(array, &items, sizeof items);
+    *capacity = larger;
+    return true;
+}
+
+// The rest of the first line of `path` that holds `label`; empty if there is none.
+static void read_labelled(const char *path, const char *label, char *rest, size_t size) {
+    rest[0] = '\0';
+    FILE *file = fopen(path, "r");
+    if (file == NULL)
+        return;
+    for (char line[1024]; rest[0] == '\0' && fgets(line, sizeof line, file) != NULL;) {
+        const char *found = strstr(line, label);
+        if (found != NULL)
+            snprintf(rest, size, "%.*s", (int)strcspn(found + strlen(label), "\n"), found + strlen(label));
+    }
+    fclose(file);
+}
+
+static uint64_t read_limit(const char *path, const char *label, uint64_t unit) {
+    char rest[64];
+    read_labelled(path, label, rest, sizeof rest);
+    const uint64_t value = strtoull(rest, NULL, 10);
+    return value == 0 ? UINT64_MAX : value * unit;
+}
+
+// A cgroup is bound by its own limit and by each of its parents'.
+static uint64_t cgroup_limit(const char *label, const char *root, const char *file) {
+    char group[1024];
+    read_labelled("/proc/self/cgroup", label, group, sizeof group);
+    uint64_t limit = UINT64_MAX;
+    for (char *end = group + strlen(group); end != NULL; end = strrchr(group, '/')) {
+        *end = '\0';
+        char path[1200];
+        snprintf(path, sizeof path, "%s%s/%s", root, group, file);
+        limit = min_u64(limit, read_limit(path, "", 1));
+    }
+    return limit;
+}
+
+uint64_t memory_available(void) {
+    struct rlimit space = {.rlim_cur = RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &space);
+    return min_u64(min_u64(read_limit("/proc/meminfo", "MemAvailable:", 1024), space.rlim_cur),
+                   min_u64(cgroup_limit("0::", "/sys/fs/cgroup", "memory.max"),
+                           cgroup_limit(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes")));
+}
+
+struct ArenaBlock {
+    struct ArenaBlock *older;
+    alignas(max_align_t) char bytes[];
+};
+
+void *arena_allocate(Arena *arena, size_t bytes) {
+    struct ArenaBlock *block = calloc(1, sizeof *block + bytes);
+    if (block == NULL)
+        return NULL;
+    block->older = arena->newest;
+    arena->newest = block;
+    return block->bytes;
+}
+
+char *arena_print(Arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    const size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *text = arena_allocate(arena, size);
+    va_start(arguments, format);
+    if (text != NULL)
+        vsnprintf(text, size, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void arena_free(Arena *arena) {
+    while (arena->newest != NULL) {
+        struct ArenaBlock *block = arena->newest;
+        arena->newest = block->older;
+        free(block);
+    }
+}

@@ -1,0 +1,32 @@
+// The one place that allocates large tables, plus growing arrays and arenas.
+#pragma once
+
+#include "base/error.h"
+#include "base/number.h"
+
+// Bytes that may be read, and written back unchanged, past the end of a table, so that a packed field or a vector at
+// its end needs no special case.
+enum { TABLE_SLACK = 64 };
+
+// A zeroed table aligned to a cache line, on huge pages when it is large. Pages cost memory only once touched.
+// Returns NULL and sets `error` on failure. Free it with memory_free and the same size.
+void *memory_table(uint64_t bytes, Error *error);
+void memory_free(void *table, uint64_t bytes);
+
+// Enlarges a table (or makes one from NULL), zeroing the new part. On failure it returns NULL; the old table stands.
+void *memory_grow(void *table, uint64_t bytes, uint64_t new_bytes, Error *error);
+
+// Makes room for `needed` items in a malloc'ed array, doubling `*capacity`. `array` is the address of the pointer.
+bool memory_reserve(void *array, size_t *capacity, size_t needed, size_t item_bytes, Error *error);
+
+// What this process can still use: the least of the machine's available memory, its cgroups' limits and RLIMIT_AS.
+uint64_t memory_available(void);
+
+// Small allocations that are freed together. Start with {0}. Each call returns zeroed memory, or NULL.
+typedef struct {
+    struct ArenaBlock *newest;
+} Arena;
+
+void *arena_allocate(Arena *arena, size_t bytes);
+char *arena_print(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
+void arena_free(Arena *arena);

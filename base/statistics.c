@@ -1,0 +1,31 @@
+// Estimates with 95% intervals.
+#include "base/statistics.h"
+
+#include <stdlib.h>
+
+Estimate statistics_share(uint64_t hits, uint64_t trials) {
+    if (trials == 0)
+        return (Estimate){NAN, NAN, NAN};
+    const double n = (double)trials, share = (double)hits / n, square = NORMAL_95 * NORMAL_95;
+    const double centre = (share + square / (2 * n)) / (1 + square / n);
+    const double half = NORMAL_95 * sqrt(share * (1 - share) / n + square / (4 * n * n)) / (1 + square / n);
+    return (Estimate){share, hits == 0 ? 0 : centre - half, hits == trials ? 1 : centre + half};
+}
+
+static int compare_doubles(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+Estimate statistics_median(double *samples, size_t count) {
+    qsort(samples, count, sizeof *samples, compare_doubles);
+    // `tail` is the binomial chance that at most `outside` samples lie below the true median.
+    size_t outside = 0;
+    for (long double term = ldexpl(1, -(int)count), tail = term; outside + 1 < count / 2; outside++) {
+        term *= (long double)(count - outside) / (long double)(outside + 1);
+        tail += term;
+        if (tail > 0.025L)
+            break;
+    }
+    return (Estimate){(samples[(count - 1) / 2] + samples[count / 2]) / 2, samples[outside],
+                      samples[count - 1 - outside]};
+}

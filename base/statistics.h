@@ -1,0 +1,17 @@
+// Estimates with 95% intervals.
+#pragma once
+
+#include "base/number.h"
+
+#define NORMAL_95 1.959963984540054
+
+typedef struct {
+    double value, low, high;
+} Estimate;
+
+// A share with its Wilson interval, which stays honest at zero hits. All NAN with no trials.
+Estimate statistics_share(uint64_t hits, uint64_t trials);
+
+// The median, between the order statistics that hold the true one with 95% confidence or more. With fewer than six
+// samples no pair does, and the interval is their whole range (94% for five). Sorts `samples`; needs at least one.
+Estimate statistics_median(double *samples, size_t count);

@@ -1,0 +1,42 @@
+// A result column is declared once. The CSV writer, the reports, help and the reference all read that declaration.
+#pragma once
+
+#include "base/error.h"
+#include "base/number.h"
+
+// A cell that holds COUNT_UNSET, NAN or an empty text does not apply, and is written empty.
+typedef enum {
+    COLUMN_COUNT,  // uint64_t
+    COLUMN_BYTES,  // uint64_t
+    COLUMN_SHARE,  // double, a fraction
+    COLUMN_NUMBER, // double, in the unit that its name gives
+    COLUMN_TEXT,   // a char array in the row
+} ColumnKind;
+
+typedef struct {
+    const char *name;
+    ColumnKind kind;
+    size_t offset;     // in the row's struct
+    const char *label; // for an axis or a heading, with the unit: "Lookup time (ns a key)"
+    const char *help;
+    bool timing; // wall-clock time, which differs from run to run
+} Column;
+
+// The start of a Column's initialiser, for the field of that name.
+#define COLUMN(Row, field, column_kind) .name = #field, .kind = (column_kind), .offset = offsetof(Row, field)
+
+typedef struct {
+    const char *name; // the file is NAME.csv
+    const char *help; // says what one row is
+    const Column *columns;
+    size_t count;
+} Table;
+
+// Makes every cell of a row empty.
+void table_blank(const Table *table, void *row);
+
+// NULL if the table has no such column.
+const Column *table_find(const Table *table, const char *name);
+
+// A numeric cell; NAN if it is empty.
+double table_number(const Column *column, const void *row);

@@ -1,0 +1,100 @@
+// Numbers as people read them, and hints for mistyped words.
+#include "base/text.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/number.h"
+
+void text_append(char *buffer, size_t size, const char *format, ...) {
+    const size_t used = strlen(buffer);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(buffer + used, size - used, format, arguments);
+    va_end(arguments);
+}
+
+ShortText text_number(double value) {
+    ShortText out = {""};
+    if (!(fabs(value) >= 999.5 && fabs(value) < 1e19)) {
+        snprintf(out.text, sizeof out.text, "%.3g", value);
+        return out;
+    }
+    char digits[24];
+    const int length = snprintf(digits, sizeof digits, "%.0f", fabs(value));
+    text_append(out.text, sizeof out.text, "%s", value < 0 ? "-" : "");
+    for (int i = 0; i < length; i++)
+        text_append(out.text, sizeof out.text, "%s%c", i > 0 && (length - i) % 3 == 0 ? "," : "", digits[i]);
+    return out;
+}
+
+static ShortText scaled(double value, const char *const units[], size_t unit_count) {
+    size_t unit = 0;
+    for (; unit + 1 < unit_count && fabs(value) >= 999.5; unit++)
+        value /= 1000;
+    ShortText out = text_number(value);
+    text_append(out.text, sizeof out.text, "%s", units[unit]);
+    return out;
+}
+
+ShortText text_count(double count) {
+    static const char *const units[] = {"", "k", "M", "G", "T"};
+    return fabs(count) < 999999.5 ? text_number(count) : scaled(count, units, LENGTH(units));
+}
+
+ShortText text_bytes(double bytes) {
+    static const char *const units[] = {" B", " kB", " MB", " GB", " TB", " PB", " EB"};
+    return scaled(bytes, units, LENGTH(units));
+}
+
+ShortText text_share(double share) {
+    static const char *const units[] = {"%"};
+    return scaled(share * 100, units, LENGTH(units));
+}
+
+ShortText text_time(double time_ns) {
+    static const char *const units[] = {" ns", " us", " ms", " s"};
+    return time_ns == 0 ? (ShortText){"0 s"} : scaled(time_ns, units, LENGTH(units));
+}
+
+enum { WORD_BYTES = 48 };
+
+// Edits between two words, where swapping two neighbours is one edit.
+static size_t edit_distance(const char *a, const char *b) {
+    const size_t rows = strnlen(a, WORD_BYTES), columns = strnlen(b, WORD_BYTES);
+    size_t cost[WORD_BYTES + 1][WORD_BYTES + 1] = {{0}};
+    for (size_t i = 0; i <= rows; i++) {
+        for (size_t j = 0; j <= columns; j++) {
+            if (i == 0 || j == 0) {
+                cost[i][j] = i + j;
+                continue;
+            }
+            const bool differ = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
+            cost[i][j] = min_u64(cost[i - 1][j - 1] + differ, min_u64(cost[i - 1][j], cost[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
+                cost[i][j] = min_u64(cost[i][j], cost[i - 2][j - 2] + 1);
+        }
+    }
+    return cost[rows][columns];
+}
+
+void hint_offer(Hint *hint, const char *valid) {
+    text_append(hint->choices, sizeof hint->choices, "%s%s", hint->choices[0] != '\0' ? ", " : "", valid);
+    const size_t typed = strlen(hint->word), distance = edit_distance(hint->word, valid);
+    const bool contained =
+        min_u64(typed, strlen(valid)) >= 3 && (strcasestr(valid, hint->word) || strcasestr(hint->word, valid));
+    if ((contained || distance <= max_u64(1, typed / 3)) && (hint->nearest == NULL || distance < hint->distance)) {
+        hint->nearest = valid;
+        hint->distance = distance;
+    }
+}
+
+void hint_append(const Hint *hint, char *buffer, size_t size) {
+    if (hint->nearest != NULL)
+        text_append(buffer, size, "did you mean '%s'?", hint->nearest);
+    else
+        text_append(buffer, size, "choose from %s", hint->choices);
+}

@@ -1,0 +1,31 @@
+// Numbers as people read them, and hints for mistyped words.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+// Returned by value, so that `text_bytes(n).text` can stand in a printf argument list.
+typedef struct {
+    char text[48];
+} ShortText;
+
+ShortText text_number(double value); // three significant digits: 0.0123, 9.59, 1,200
+ShortText text_count(double count);  // 950, 12,345, 1.25M
+ShortText text_bytes(double bytes);  // 512 B, 1.2 MB
+ShortText text_share(double share);  // 0.51%
+ShortText text_time(double time_ns); // 200 us, 1.5 s
+
+// Appends to the string in `buffer`, cutting what does not fit.
+void text_append(char *buffer, size_t size, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+// Finds the valid word nearest to a mistyped one: start with {.word = typed}, and offer each valid word.
+typedef struct {
+    const char *word;
+    const char *nearest; // NULL while no offer is near enough to be a slip
+    size_t distance;
+    char choices[768]; // every offer, joined by commas
+} Hint;
+
+void hint_offer(Hint *hint, const char *valid);
+// Appends "did you mean 'x'?", or else the list of choices, to `buffer`.
+void hint_append(const Hint *hint, char *buffer, size_t size);

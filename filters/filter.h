@@ -1,0 +1,160 @@
+// The one interface behind which every filter stands. A design is one file that defines a FilterType with
+// FILTER_TYPE(name), and one line in registry.c.
+#pragma once
+
+#include <stdalign.h>
+
+#include "base/hash.h"
+#include "base/setting.h"
+
+typedef struct FilterType FilterType;
+
+// What a design can do, and which of the common settings it takes (Setting.only refers to these bits).
+typedef enum {
+    FILTER_TAKES_CAPACITY = 1 << 0,
+    FILTER_TAKES_FPR = 1 << 1,
+    FILTER_TAKES_MEMORY = 1 << 2, // `memory` and `bits_per_key`
+    FILTER_TAKES_HASH = 1 << 3,   // `hash` and `hash_bits`
+    FILTER_TWIN = 1 << 4,         // models a deployed library
+    FILTER_IN_REDIS = 1 << 5,     // its default location is Redis
+    FILTER_STANDARD = FILTER_TAKES_CAPACITY | FILTER_TAKES_FPR | FILTER_TAKES_MEMORY | FILTER_TAKES_HASH,
+} FilterTrait;
+
+enum { FILTER_OWN_BYTES = 160 };
+
+// What the user asked for.
+typedef struct {
+    const FilterType *type;
+    const char *name;
+    uint64_t capacity; // unset: the key count
+    double fpr;        // at most one of these three is set; with none, the design's default holds
+    double bits_per_key;
+    uint64_t memory;
+    HashKind hash;
+    uint64_t hash_bits;
+    alignas(16) unsigned char own[FILTER_OWN_BYTES]; // the struct of type->settings
+} FilterSpec;
+
+// The settings of FilterSpec that designs share. `type` and `name` belong to the scenario reader.
+extern const SettingTable filter_settings;
+
+// What the request comes to. filter_plan fills the first group, and the design the rest.
+typedef struct {
+    FilterSpec spec;
+    KeyProfile keys;
+    uint64_t seed;
+    Hasher hasher;
+    uint64_t capacity;
+    uint64_t budget_bits; // from `memory` or `bits_per_key`; else COUNT_UNSET
+    double fpr;           // the target; 1% when the user gave no size, and NAN when there is a budget
+
+    uint64_t bytes;      // the table as first allocated
+    uint64_t peak_bytes; // the most that it needs while it is built or grown to hold `capacity`; 0 means `bytes`
+    uint32_t hashes, fingerprint_bits, bucket_size; // 0 where the design has none
+    bool removes;                                   // remove works. It starts as whether the type has the operation
+    bool grows;
+    char note[NOTE_BYTES];                           // warnings for the user; add with note_add
+    alignas(16) unsigned char own[FILTER_OWN_BYTES]; // the design's geometry
+} FilterPlan;
+
+// The first member of each design's own struct.
+typedef struct {
+    FilterPlan plan;
+    uint64_t held; // keys accepted or built in, less those removed. Kept by the filter_* functions
+} Filter;
+
+typedef struct {
+    uint64_t bytes;      // the table as allocated now; for a twin, what the real library reports
+    uint64_t peak_bytes; // the most that it has needed at once
+    double load;         // the share of slots in use, or of bits set; NAN where that means nothing
+    double fpr_model;    // for its present state
+    uint64_t tables;
+    uint64_t resizes;
+    uint64_t rehashed_keys;  // keys read again from the source by all resizes
+    int64_t worst_resize_ns; // the longest pause, in wall-clock time
+    // kick_chains[n] counts the attempted inserts that moved n fingerprints, refused ones included and those of a
+    // rehash not. NULL for a design that never kicks. It is valid until the filter next changes.
+    const uint64_t *kick_chains;
+    size_t kick_chain_lengths;
+    uint64_t kick_loops;       // chains that came back to a slot that they had already visited
+    double first_refusal_load; // the load at which an insert was first refused, if the design tracks it; else NAN
+} FilterStats;
+
+typedef enum {
+    LOOKUP_BATCH,   // the tuned path
+    LOOKUP_SINGLE,  // one key after another, with no look-ahead, as a request handler would
+    LOOKUP_CHAINED, // each lookup waits for the answer before it, which gives its latency
+} LookupMode;
+
+typedef enum {
+    INSERT_ADDED,
+    INSERT_PRESENT, // accepted, but it changed nothing, since the key tested present. Only twins must tell these apart
+    INSERT_REFUSED,
+} InsertStatus;
+
+typedef void ByteSink(void *context, const void *bytes, size_t length);
+
+struct FilterType {
+    const char *name;
+    const char *summary;
+    uint32_t traits;       // FilterTrait
+    SettingTable settings; // its own, stored in FilterSpec.own
+
+    // Sizes the filter without allocating. Contradictory settings fail with error_setting("filter.NAME"); a valid
+    // request that the design cannot meet, such as too small a budget, fails with ERROR_UNFIT.
+    bool (*plan)(FilterPlan *plan, Error *error);
+    // The false-positive rate expected once `keys` distinct keys were offered, with any growth. NAN if none is known.
+    double (*model)(const FilterPlan *plan, double keys);
+
+    size_t object_bytes;                          // of the design's struct, which arrives zeroed but for its Filter
+    bool (*create)(Filter *filter, Error *error); // destroy is called even if this fails
+    void (*destroy)(Filter *filter);
+
+    // A design has either `insert` or, if it is static, `build`. Both fail only when the run cannot go on.
+    // `held` lists the keys offered before this batch and not removed since; only a rehash reads it.
+    // Splitting a batch, down to single keys, changes neither a status nor the table.
+    bool (*insert)(Filter *filter, const KeyBatch *keys, const KeySource *held, uint8_t *statuses, Error *error);
+    // Replaces the contents. The keys may repeat. ERROR_UNFIT if they are more than the plan has room for.
+    bool (*build)(Filter *filter, const KeySource *keys, Error *error);
+    // Optional. Sets removed[i] to whether a trace of the key was found.
+    void (*remove)(Filter *filter, const KeyBatch *keys, uint8_t *removed);
+    // Sets found[i] to 0 or 1. Several threads may look up at once.
+    void (*lookup)(const Filter *filter, const KeyBatch *keys, LookupMode mode, uint8_t *found);
+
+    // Optional. Corrects `stats`, which arrives describing a filter that is still as planned.
+    void (*stats)(const Filter *filter, FilterStats *stats);
+    // Gives the table's contents, which are the same on every instruction set. A twin gives the real library's bytes.
+    void (*dump)(const Filter *filter, ByteSink *sink, void *context);
+};
+
+#define FILTER_TYPE(name) const FilterType ISA_NAME(name##_filter)
+
+// A request with every setting at its default.
+FilterSpec filter_spec(const FilterType *type);
+// Parses one setting, common or the design's own, into a request.
+bool filter_spec_assign(FilterSpec *spec, const char *name, const char *text, Error *error);
+
+bool filter_plan(const FilterSpec *spec, const KeyProfile *keys, uint64_t seed, FilterPlan *plan, Error *error);
+double filter_model(const FilterPlan *plan, double keys);
+
+// An empty filter, or NULL. filter_destroy takes NULL too.
+Filter *filter_create(const FilterPlan *plan, Error *error);
+void filter_destroy(Filter *filter);
+
+// Fills an empty filter of either kind with every key of a source, and counts the refusals.
+bool filter_load(Filter *filter, const KeySource *keys, uint64_t *refused, Error *error);
+
+// The operations of FilterType. Statuses are InsertStatus. Insert needs type->insert, and remove needs plan.removes.
+bool filter_insert(Filter *filter, const KeyBatch *keys, const KeySource *held, uint8_t *statuses, Error *error);
+void filter_remove(Filter *filter, const KeyBatch *keys, uint8_t *removed);
+FilterStats filter_stats(const Filter *filter);
+
+static inline void filter_lookup(const Filter *filter, const KeyBatch *keys, LookupMode mode, uint8_t *found) {
+    filter->plan.spec.type->lookup(filter, keys, mode, found);
+}
+
+// How many keys of a source test present.
+bool filter_count_present(const Filter *filter, const KeySource *keys, uint64_t *present, Error *error);
+
+// How many of `count` answers or statuses equal `value`.
+uint64_t filter_tally(const uint8_t *answers, size_t count, uint8_t value);

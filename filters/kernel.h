@@ -1,0 +1,111 @@
+// The batch driver. A design supplies inline steps for one key; the driver hashes a block, locates it in a loop that
+// the compiler vectorises, and prefetches each block while it works on the one before.
+#pragma once
+
+#include <string.h>
+
+#include "filters/filter.h"
+
+enum { KERNEL_BLOCK = 64, PLACE_WORDS = 4 };
+
+// Where a key lives: indexes, a fingerprint, or whatever else the design derives from the hash.
+typedef struct {
+    uint64_t word[PLACE_WORDS];
+} Place;
+
+// Define it `static const` from ALWAYS_INLINE functions, so that the driver compiles to straight loops.
+typedef struct {
+    unsigned words; // how many words of a Place the design uses
+    Place (*locate)(const Filter *filter, uint64_t hash);
+    void (*prefetch)(const Filter *filter, Place place);
+    bool (*probe)(const Filter *filter, Place place);
+    uint64_t prefetch_from_bytes; // a smaller table is in the CPU's cache, where prefetching only costs
+} Steps;
+
+// An insert or a remove of one located key; it returns the status. It must not move other keys' places.
+typedef uint8_t Change(Filter *filter, Place place);
+
+typedef struct {
+    alignas(64) uint64_t word[PLACE_WORDS][KERNEL_BLOCK];
+    size_t count;
+} Places;
+
+ALWAYS_INLINE Place kernel_place(const Steps *steps, const Places *places, size_t index) {
+    Place place = {{0}};
+    for (unsigned word = 0; word < steps->words; word++)
+        place.word[word] = places->word[word][index];
+    return place;
+}
+
+// Hashes and locates the block of keys that starts at `first`, which may be past the end.
+ALWAYS_INLINE void kernel_locate(const Steps *steps, const Filter *filter, const KeyBatch *keys, size_t first,
+                                 Places *restrict places) {
+    const size_t count = places->count = first < keys->count ? min_u64(KERNEL_BLOCK, keys->count - first) : 0;
+    if (count == 0)
+        return;
+    alignas(64) uint64_t hashes[KERNEL_BLOCK];
+    const KeyBatch block = key_slice(keys, first, count);
+    hash_keys(&filter->plan.hasher, &block, hashes);
+    for (size_t i = 0; i < count; i++) {
+        const Place place = steps->locate(filter, hashes[i]);
+        for (unsigned word = 0; word < steps->words; word++)
+            places->word[word][i] = place.word[word];
+    }
+}
+
+// Probes every key, or with `change` applies that to each in order.
+ALWAYS_INLINE void kernel_run(const Steps *steps, Filter *filter, const KeyBatch *keys, Change *change,
+                              uint8_t *answers) {
+    const bool far = filter->plan.bytes >= steps->prefetch_from_bytes;
+    Places blocks[2];
+    blocks[1].count = 0;
+    for (size_t first = 0, turn = 0; first < keys->count + KERNEL_BLOCK; first += KERNEL_BLOCK, turn ^= 1) {
+        Places *ahead = &blocks[turn];
+        const Places *now = &blocks[turn ^ 1];
+        kernel_locate(steps, filter, keys, first, ahead);
+        uint8_t local[KERNEL_BLOCK]; // stores here cannot alias the filter, so its fields stay in registers
+        size_t i = 0;
+        for (; far && i < ahead->count; i++) {
+            steps->prefetch(filter, kernel_place(steps, ahead, i));
+            if (i < now->count)
+                local[i] = change ? change(filter, kernel_place(steps, now, i))
+                                  : steps->probe(filter, kernel_place(steps, now, i));
+        }
+        for (; i < now->count; i++)
+            local[i] = change ? change(filter, kernel_place(steps, now, i))
+                              : steps->probe(filter, kernel_place(steps, now, i));
+        if (now->count > 0)
+            memcpy(answers + first - KERNEL_BLOCK, local, now->count);
+    }
+}
+
+// Zero, but the CPU cannot know that before `answer` is ready.
+ALWAYS_INLINE size_t kernel_wait_for(uint8_t answer) {
+    size_t zero = answer;
+    __asm__("" : "+r"(zero));
+    return zero >> 8;
+}
+
+ALWAYS_INLINE void kernel_each(const Steps *steps, const Filter *restrict filter, KeyBatch keys, bool mixed,
+                               bool chained, uint8_t *restrict found) {
+    const Hasher hasher = filter->plan.hasher;
+    uint8_t answer = 0;
+    for (size_t i = 0; i < keys.count; i++) {
+        const size_t index = chained ? i + kernel_wait_for(answer) : i;
+        uint64_t hash = mixed ? hash_mix64(keys.ids[index] + hasher.seed) : hash_key(&hasher, &keys, index);
+        __asm__("" : "+r"(hash)); // keeps the loop from being vectorised into a batch
+        found[i] = answer = steps->probe(filter, steps->locate(filter, hash));
+    }
+}
+
+// A design's whole FilterType.lookup.
+ALWAYS_INLINE void kernel_lookup(const Steps *steps, const Filter *filter, const KeyBatch *keys, LookupMode mode,
+                                 uint8_t *found) {
+    const bool mixed = filter->plan.hasher.kind == HASH_MIX64 && filter->plan.hasher.bits == 64;
+    if (mode == LOOKUP_BATCH && keys->count > 1)
+        kernel_run(steps, (Filter *)filter, keys, NULL, found);
+    else if (mixed && mode == LOOKUP_SINGLE)
+        kernel_each(steps, filter, *keys, true, false, found);
+    else
+        kernel_each(steps, filter, *keys, mixed, mode == LOOKUP_CHAINED, found);
+}

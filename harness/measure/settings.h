@@ -1,0 +1,20 @@
+// The `accuracy`, `fill` and `speed` sections.
+#pragma once
+
+#include "base/setting.h"
+
+typedef struct {
+    uint64_t probes, probe_first, removals, additions, unknown_removals;
+    double precision;
+} AccuracySettings;
+
+typedef struct {
+    uint64_t steps, probes, copies;
+} FillSettings;
+
+typedef struct {
+    double hit_ratio;
+    uint64_t repeats, threads;
+} SpeedSettings;
+
+extern const SettingTable accuracy_settings, fill_settings, speed_settings;

@@ -1,0 +1,57 @@
+// One case: a filter, a setup and one point of the sweep, with every setting resolved.
+#pragma once
+
+#include "filters/filter.h"
+#include "harness/measure/settings.h"
+#include "harness/report/settings.h"
+#include "harness/scenario/goal.h"
+#include "harness/sim/settings.h"
+#include "workloads/keyspace.h"
+#include "workloads/trace.h"
+
+typedef enum {
+    EXPERIMENT_ACCURACY,
+    EXPERIMENT_FILL,
+    EXPERIMENT_SPEED,
+    EXPERIMENT_TRAFFIC,
+    EXPERIMENT_COUNT
+} ExperimentKind;
+
+enum { EVENTS_MOST = 64 };
+
+// A plain value: copy it and change it at will. Its texts and `key_file` belong to the scenario.
+typedef struct {
+    uint64_t index; // in the scenario, from 0
+    const char *name, *question, *setup;
+    uint64_t seed;
+    bool runs[EXPERIMENT_COUNT];
+
+    KeySettings keys;
+    // The keys of `keys.file`; or those of the trace, when there is no `keys` section and something needs them first.
+    const KeyFile *key_file;
+    FilterSpec filter;
+    Deployment deployment;
+
+    AccuracySettings accuracy;
+    FillSettings fill;
+    SpeedSettings speed;
+
+    TrafficSettings traffic;
+    CacheSettings cache;
+    DatabaseSettings database;
+    TraceSettings trace;
+    size_t event_count;
+    EventSettings events[EVENTS_MOST];
+
+    Goal goal;
+    ReportSettings report;
+} Case;
+
+// False only for a trace that has no `keys` section, no filter and no other experiment: every key in it exists.
+static inline bool case_has_keys(const Case *c) { return c->key_file != NULL || c->keys.count != COUNT_UNSET; }
+
+// The keys of a case that will insert at most `inserts` rows, and its filter's plan for them.
+static inline bool case_plan(const Case *c, uint64_t inserts, KeySpace *keys, FilterPlan *plan, Error *error) {
+    return keyspace_make(keys, &c->keys, c->key_file, c->seed, inserts, error) &&
+           filter_plan(&c->filter, &keys->profile, c->seed, plan, error);
+}

@@ -1,0 +1,48 @@
+// A scenario file, read and checked: a numbered sequence of cases that are made on demand.
+#pragma once
+
+#include <stdio.h>
+
+#include "filters/registry.h"
+#include "harness/scenario/case.h"
+
+typedef struct Scenario Scenario;
+
+typedef struct {
+    const char *path;             // named in messages, and the base of relative paths
+    const char *text;             // the YAML; NULL reads `path`
+    const char *const *overrides; // PATH=VALUE, as given to --set
+    size_t override_count;
+    // Must outlive the scenario. With NULL, as for a report on results whose plug-in is not loaded, every filter
+    // reads as `none` under its own name.
+    const Registry *registry;
+} ScenarioSource;
+
+// NULL on failure; the message then has a line for each mistake, starting FILE:LINE:. No key file or trace is opened.
+Scenario *scenario_load(const ScenarioSource *source, Error *error);
+void scenario_free(Scenario *scenario);
+
+// Loads the key files that the cases name, each once, so that their `key_file` is set.
+bool scenario_open_inputs(Scenario *scenario, Error *error);
+
+// Cases are ordered by setup, then filter, then the sweep, whose last setting changes fastest.
+uint64_t scenario_case_count(const Scenario *scenario);
+void scenario_case(const Scenario *scenario, uint64_t index, Case *c);
+
+// The settings that are swept, by path (`filter.fpr`, `cache.ttl`, `events.attack.rate`), except the seed.
+size_t scenario_sweep_count(const Scenario *scenario);
+const char *scenario_sweep_path(const Scenario *scenario, size_t sweep);
+
+// The declaration and the value of a setting in a case. NULL if the case has no such setting.
+const Setting *case_setting(const Case *c, const char *path, Value *value);
+
+// Whether the file, the case's setup or --set gives a setting (`filter.bucket_size`) or a section (`filters`).
+bool scenario_gives(const Scenario *scenario, uint64_t index, const char *path);
+
+// Puts FILE:LINE: before the message of an error about a case: the line of error->setting, or else of the nearest
+// thing to it that the file has.
+void scenario_locate(const Scenario *scenario, uint64_t index, Error *error);
+
+// Writes the scenario with every setting resolved; running that repeats the run. With `winner`, its filter and
+// deployment take the place of all the filters.
+bool scenario_write(const Scenario *scenario, const Case *winner, FILE *file, Error *error);

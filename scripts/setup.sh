@@ -1,0 +1,68 @@
+#!/bin/sh
+# Installs the Debian or Ubuntu packages that are missing for the given purposes: build, plots, test, live, lint.
+# It names them first, and asks on a terminal. With NO_INSTALL=1, or where it cannot install, it prints the command.
+set -eu
+
+missing=""
+need() { missing="$missing $1"; }
+program() { PATH="$PATH:/usr/sbin:/sbin" command -v "$1" >/dev/null 2>&1 || need "$2"; }
+header() {
+    # shellcheck disable=SC2086 # CC and CPPFLAGS hold several words
+    echo "#include <$1>" | ${CC:-cc} ${CPPFLAGS:-} -E -x c - >/dev/null 2>&1 || need "$2"
+}
+
+for purpose in "$@"; do
+    case $purpose in
+    build)
+        header stdio.h "gcc libc6-dev"
+        header xxhash.h libxxhash-dev
+        header murmurhash.h libmurmurhash-dev
+        header yaml.h libyaml-dev
+        header csv.h libcsv-dev
+        header archive.h libarchive-dev
+        ;;
+    plots)
+        program gnuplot gnuplot-nox
+        ;;
+    test)
+        header cmocka.h libcmocka-dev
+        ;;
+    lint)
+        program clang clang
+        program clang-format clang-format
+        program clang-tidy clang-tidy
+        program shellcheck shellcheck
+        program git git
+        ;;
+    *)
+        echo "setup.sh: unknown purpose '$purpose'" >&2
+        exit 2
+        ;;
+    esac
+done
+[ -n "$missing" ] || exit 0
+
+sudo=""
+[ "$(id -u)" -eq 0 ] || sudo="sudo "
+stop() {
+    echo "$1 Install them with:" >&2
+    echo "  ${sudo}apt-get update && ${sudo}apt-get install --no-install-recommends$missing" >&2
+    exit 1
+}
+
+echo "Missing packages:$missing" >&2
+[ "${NO_INSTALL:-0}" = 0 ] || stop "NO_INSTALL is set."
+command -v apt-get >/dev/null || stop "This system has no apt-get; the names are Debian's."
+[ -z "$sudo" ] || command -v sudo >/dev/null || stop "This needs root, and there is no sudo."
+if [ -t 0 ]; then
+    printf 'Install them with %sapt-get? [Y/n] ' "$sudo" >&2
+    read -r answer || answer=n
+    case $answer in "" | [Yy]*) ;; *) stop "Nothing was installed." ;; esac
+elif [ -n "$sudo" ]; then
+    sudo -n true 2>/dev/null || stop "sudo needs a password, and there is no terminal to ask on."
+fi
+# shellcheck disable=SC2086 # sudo may be empty
+${sudo}apt-get update -qq || echo "apt-get update failed; trying with the lists at hand." >&2
+# shellcheck disable=SC2086 # one word for each package
+${sudo}env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends $missing >/dev/null ||
+    stop "apt-get failed."
