@@ -1,0 +1,41 @@
+// Bit fields packed end to end, lowest bit first. Each access is one unaligned 8-byte word, so the table needs the
+// slack that memory_table gives.
+#pragma once
+
+#include <string.h>
+
+#include "base/number.h"
+
+enum { PACKED_MOST_BITS = 57 }; // a word, less the 7 bits that may come before a field in its first byte
+
+static inline uint64_t packed_mask(unsigned bits) { return (UINT64_C(1) << bits) - 1; }
+
+// The bytes that `count` fields take.
+static inline uint64_t packed_bytes(uint64_t count, unsigned bits) {
+    return count / 8 * bits + divide_up(count % 8 * bits, 8);
+}
+
+// At least PACKED_MOST_BITS bits from `first_bit` on, with whatever follows above them.
+static inline uint64_t packed_window(const uint8_t *table, uint64_t first_bit) {
+    uint64_t word;
+    memcpy(&word, table + first_bit / 8, sizeof word);
+    return word >> first_bit % 8;
+}
+
+// Inverts the bits from `first_bit` on that are set in `change`, which is at most PACKED_MOST_BITS wide.
+static inline void packed_flip(uint8_t *table, uint64_t first_bit, uint64_t change) {
+    uint64_t word;
+    memcpy(&word, table + first_bit / 8, sizeof word);
+    word ^= change << first_bit % 8;
+    memcpy(table + first_bit / 8, &word, sizeof word);
+}
+
+// Field `index` of a table whose fields all have `bits` bits, 1 to PACKED_MOST_BITS.
+static inline uint64_t packed_get(const uint8_t *table, uint64_t index, unsigned bits) {
+    return packed_window(table, index * bits) & packed_mask(bits);
+}
+
+// `value` must fit in `bits` bits.
+static inline void packed_set(uint8_t *table, uint64_t index, unsigned bits, uint64_t value) {
+    packed_flip(table, index * bits, packed_get(table, index, bits) ^ value);
+}
