@@ -20,7 +20,7 @@ typedef enum {
     FILTER_STANDARD = FILTER_TAKES_CAPACITY | FILTER_TAKES_FPR | FILTER_TAKES_MEMORY | FILTER_TAKES_HASH,
 } FilterTrait;
 
-enum { FILTER_OWN_BYTES = 160 };
+enum { FILTER_OWN_BYTES = 160, FILTER_CALL_BYTES = 160 };
 
 // What the user asked for.
 typedef struct {
@@ -53,6 +53,9 @@ typedef struct {
     uint32_t hashes, fingerprint_bits, bucket_size; // 0 where the design has none
     bool removes;                                   // remove works. It starts as whether the type has the operation
     bool grows;
+    // How many filters of the real library it takes to hold `capacity`: above 1 when the plan passes the library's
+    // size limit. The twin still simulates a single large one.
+    uint64_t shards;
     char note[NOTE_BYTES];                           // warnings for the user; add with note_add
     alignas(16) unsigned char own[FILTER_OWN_BYTES]; // the design's geometry
 } FilterPlan;
@@ -125,6 +128,9 @@ struct FilterType {
     void (*stats)(const Filter *filter, FilterStats *stats);
     // Gives the table's contents, which are the same on every instruction set. A twin gives the real library's bytes.
     void (*dump)(const Filter *filter, ByteSink *sink, void *context);
+
+    // Optional. Writes the call that creates this very filter in production, or each of plan->shards equal parts.
+    void (*production_call)(const FilterPlan *plan, char call[FILTER_CALL_BYTES]);
 };
 
 #define FILTER_TYPE(name) const FilterType ISA_NAME(name##_filter)
