@@ -37,15 +37,21 @@ ALWAYS_INLINE Place kernel_place(const Steps *steps, const Places *places, size_
     return place;
 }
 
+// Hashes up to `most` keys from `first` on, which may be past the end, and returns how many.
+ALWAYS_INLINE size_t kernel_hash(const Filter *filter, const KeyBatch *keys, size_t first, size_t most,
+                                 uint64_t *restrict hashes) {
+    if (first >= keys->count)
+        return 0;
+    const KeyBatch block = key_slice(keys, first, min_u64(most, keys->count - first));
+    hash_keys(&filter->plan.hasher, &block, hashes);
+    return block.count;
+}
+
 // Hashes and locates the block of keys that starts at `first`, which may be past the end.
 ALWAYS_INLINE void kernel_locate(const Steps *steps, const Filter *filter, const KeyBatch *keys, size_t first,
                                  Places *restrict places) {
-    const size_t count = places->count = first < keys->count ? min_u64(KERNEL_BLOCK, keys->count - first) : 0;
-    if (count == 0)
-        return;
     alignas(64) uint64_t hashes[KERNEL_BLOCK];
-    const KeyBatch block = key_slice(keys, first, count);
-    hash_keys(&filter->plan.hasher, &block, hashes);
+    const size_t count = places->count = kernel_hash(filter, keys, first, KERNEL_BLOCK, hashes);
     for (size_t i = 0; i < count; i++) {
         const Place place = steps->locate(filter, hashes[i]);
         for (unsigned word = 0; word < steps->words; word++)
@@ -98,14 +104,25 @@ ALWAYS_INLINE void kernel_each(const Steps *steps, const Filter *restrict filter
     }
 }
 
-// A design's whole FilterType.lookup.
-ALWAYS_INLINE void kernel_lookup(const Steps *steps, const Filter *filter, const KeyBatch *keys, LookupMode mode,
-                                 uint8_t *found) {
+ALWAYS_INLINE bool kernel_wants_batch(const KeyBatch *keys, LookupMode mode) {
+    return mode == LOOKUP_BATCH && keys->count > 1;
+}
+
+// Looks up one key after another, for a design that has a batch loop of its own. It needs no `prefetch` step.
+ALWAYS_INLINE void kernel_lookup_each(const Steps *steps, const Filter *filter, const KeyBatch *keys, LookupMode mode,
+                                      uint8_t *found) {
     const bool mixed = filter->plan.hasher.kind == HASH_MIX64 && filter->plan.hasher.bits == 64;
-    if (mode == LOOKUP_BATCH && keys->count > 1)
-        kernel_run(steps, (Filter *)filter, keys, NULL, found);
-    else if (mixed && mode == LOOKUP_SINGLE)
+    if (mixed && mode == LOOKUP_SINGLE)
         kernel_each(steps, filter, *keys, true, false, found);
     else
         kernel_each(steps, filter, *keys, mixed, mode == LOOKUP_CHAINED, found);
+}
+
+// A design's whole FilterType.lookup.
+ALWAYS_INLINE void kernel_lookup(const Steps *steps, const Filter *filter, const KeyBatch *keys, LookupMode mode,
+                                 uint8_t *found) {
+    if (kernel_wants_batch(keys, mode))
+        kernel_run(steps, (Filter *)filter, keys, NULL, found);
+    else
+        kernel_lookup_each(steps, filter, keys, mode, found);
 }

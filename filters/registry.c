@@ -5,6 +5,7 @@
 #define DESIGNS(X) \
     X(none) \
     /* Bloom filters */ \
+    X(bloom) \
     /* fingerprint tables */ \
     /* static filters */ \
     /* twins of deployed libraries */
