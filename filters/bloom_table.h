@@ -9,7 +9,7 @@
 #include "filters/bloom_model.h"
 #include "filters/kernel.h"
 
-enum { BLOOM_BLOCK = 512, BLOOM_PREFETCH_FROM_BYTES = 4 << 20, BLOOM_KEYS_AHEAD = 8 };
+enum { BLOOM_BLOCK = 512, BLOOM_KEYS_AHEAD = 8 };
 
 typedef struct {
     uint64_t *words;
@@ -60,7 +60,7 @@ ALWAYS_INLINE void bloom_test_block(const BloomTable *shared, unsigned cell_bits
     for (size_t i = 0; i < count; i++)
         states[i] = hashes[i], owners[i] = (uint16_t)i;
     for (unsigned round = 0; round < table.shape.hashes; round++) {
-        for (size_t i = 0; table.bytes >= BLOOM_PREFETCH_FROM_BYTES && i < count; i++)
+        for (size_t i = 0; table.bytes >= KERNEL_FAR_BYTES && i < count; i++)
             __builtin_prefetch(bloom_word(&table, cell_bits, reduce(states[i], table.shape.cells)));
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
@@ -92,7 +92,7 @@ ALWAYS_INLINE uint8_t bloom_set_bits(BloomTable *table, uint64_t hash) {
 ALWAYS_INLINE void bloom_change_block(BloomTable *shared, unsigned cell_bits, const uint64_t *hashes, size_t count,
                                       BloomChange *change, uint8_t *statuses) {
     BloomTable table = *shared; // no store can alias a copy, so it stays in registers
-    const size_t ahead_end = table.bytes >= BLOOM_PREFETCH_FROM_BYTES ? count : 0;
+    const size_t ahead_end = table.bytes >= KERNEL_FAR_BYTES ? count : 0;
     for (size_t i = 0; i < count; i++) {
         if (i + BLOOM_KEYS_AHEAD < ahead_end)
             bloom_prefetch(&table, cell_bits, hashes[i + BLOOM_KEYS_AHEAD]);

@@ -8,6 +8,9 @@
 
 enum { KERNEL_BLOCK = 64, PLACE_WORDS = 4 };
 
+// A table of this size has left the nearest caches, and prefetching starts to pay.
+enum { KERNEL_FAR_BYTES = 4 << 20 };
+
 // Where a key lives: indexes, a fingerprint, or whatever else the design derives from the hash.
 typedef struct {
     uint64_t word[PLACE_WORDS];

@@ -4,8 +4,11 @@
 // clang-format off
 #define DESIGNS(X) \
     X(none) \
+    X(exact) \
+    X(bitmap) \
     /* Bloom filters */ \
     X(bloom) \
+    X(blocked_bloom) \
     /* fingerprint tables */ \
     /* static filters */ \
     /* twins of deployed libraries */

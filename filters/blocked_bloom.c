@@ -1,0 +1,148 @@
+// The split-block Bloom filter of Parquet's BloomFilter.md: a key picks one block of 256 bits, and sets one bit in each
+// of its eight 32-bit lanes. That is one cache miss a key, paid for with a higher rate, since blocks fill unevenly.
+// It has fewer than 2^32 blocks (137 GB).
+#include "base/memory.h"
+#include "base/vector.h"
+#include "filters/bloom_model.h"
+#include "filters/kernel.h"
+
+enum { BLOCK_LANES = 8, BLOCK_BYTES = 32, BLOCK_PARTS = BLOCK_LANES / LANE_COUNT };
+
+typedef union {
+    uint32_t lanes[BLOCK_LANES];
+    Lanes parts[BLOCK_PARTS];
+} Block;
+
+typedef struct {
+    Filter filter;
+    Lanes *table;
+    uint64_t blocks;
+    uint64_t bits_set;
+} BlockedBloom;
+
+static const Block salts = {
+    {0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d, 0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31}};
+
+static double block_rate(double keys) { return pow(1 - pow(31.0 / 32, keys), BLOCK_LANES); }
+
+// The mean over the binomial number of keys in a block. The classic formula assumes an even load, and is too low.
+static double table_rate(uint64_t block_count, double keys) {
+    const double blocks = (double)block_count, mean = keys / blocks, saturated = 500;
+    if (block_count == 1 || mean > saturated)
+        return block_rate(mean);
+    const uint64_t most = count_from(fmin(round(keys), mean + 10 * sqrt(mean) + 25));
+    double chance = exp(keys * log1p(-1 / blocks)), rate = 0;
+    for (uint64_t load = 1; load <= most; load++) {
+        chance *= (keys - (double)(load - 1)) / ((double)load * (blocks - 1));
+        rate += chance * block_rate((double)load);
+    }
+    return fmin(1, rate);
+}
+
+static uint64_t blocks_for(uint64_t keys, double fpr) {
+    uint64_t low = 1, high = UINT64_C(1) << 56;
+    while (low < high) {
+        const uint64_t middle = low + (high - low) / 2;
+        if (table_rate(middle, (double)keys) <= fpr)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static bool plan(FilterPlan *plan, Error *error) {
+    uint64_t blocks = 0;
+    if (plan->budget_bits == COUNT_UNSET)
+        blocks = blocks_for(plan->capacity, plan->fpr);
+    else if (!bloom_budget_units(plan, BLOCK_BYTES * 8, &blocks, error))
+        return false;
+    if (blocks > UINT32_MAX)
+        return error_set(error, ERROR_UNFIT, "it would need %s, and a blocked-bloom ends at %s; use bloom",
+                         text_bytes((double)blocks * BLOCK_BYTES).text, text_bytes(0x1p32 * BLOCK_BYTES).text);
+    plan->bytes = blocks * BLOCK_BYTES;
+    plan->hashes = BLOCK_LANES;
+    bloom_note_floor(plan);
+    return true;
+}
+
+static double model(const FilterPlan *plan, double keys) {
+    return bloom_with_collisions(plan, keys,
+                                 table_rate(plan->bytes / BLOCK_BYTES, hasher_distinct(&plan->hasher, keys)));
+}
+
+static bool create(Filter *filter, Error *error) {
+    BlockedBloom *bloom = (BlockedBloom *)filter;
+    bloom->blocks = filter->plan.bytes / BLOCK_BYTES;
+    bloom->table = memory_table(filter->plan.bytes, error);
+    return bloom->table != NULL;
+}
+
+static void destroy(Filter *filter) { memory_free(((BlockedBloom *)filter)->table, filter->plan.bytes); }
+
+// The block's offset in bytes, and the hash, whose low half picks the bits.
+ALWAYS_INLINE Place locate(const Filter *filter, uint64_t hash) {
+    return (Place){{reduce_narrow(hash, (uint32_t)((const BlockedBloom *)filter)->blocks) * BLOCK_BYTES, hash}};
+}
+
+ALWAYS_INLINE Lanes *block_at(const Filter *filter, Place place) {
+    return (Lanes *)((char *)((const BlockedBloom *)filter)->table + place.word[0]);
+}
+
+ALWAYS_INLINE Lanes bits_of(Place place, unsigned part) {
+    return lanes_one_bit(salts.parts[part] * (uint32_t)place.word[1] >> 27);
+}
+
+ALWAYS_INLINE void prefetch(const Filter *filter, Place place) { __builtin_prefetch(block_at(filter, place)); }
+
+ALWAYS_INLINE bool probe(const Filter *filter, Place place) {
+    bool found = true;
+    for (unsigned part = 0; part < BLOCK_PARTS; part++)
+        found &= lanes_contain(block_at(filter, place)[part], bits_of(place, part));
+    return found;
+}
+
+ALWAYS_INLINE uint8_t set_bits(Filter *filter, Place place) {
+    Lanes *block = block_at(filter, place);
+    for (unsigned part = 0; part < BLOCK_PARTS; part++) {
+        const Lanes bits = bits_of(place, part);
+        ((BlockedBloom *)filter)->bits_set += lanes_count_zero(block[part] & bits);
+        block[part] |= bits;
+    }
+    return INSERT_ADDED;
+}
+
+static const Steps steps = {2, locate, prefetch, probe, .prefetch_from_bytes = KERNEL_FAR_BYTES};
+
+static bool insert(Filter *filter, const KeyBatch *keys, const KeySource *held, uint8_t *statuses, Error *error) {
+    (void)held, (void)error;
+    kernel_run(&steps, filter, keys, set_bits, statuses);
+    return true;
+}
+
+static void lookup(const Filter *filter, const KeyBatch *keys, LookupMode mode, uint8_t *found) {
+    kernel_lookup(&steps, filter, keys, mode, found);
+}
+
+static void stats(const Filter *filter, FilterStats *stats) {
+    stats->load = (double)((const BlockedBloom *)filter)->bits_set / ((double)filter->plan.bytes * 8);
+}
+
+static void dump(const Filter *filter, ByteSink *sink, void *context) {
+    sink(context, ((const BlockedBloom *)filter)->table, filter->plan.bytes);
+}
+
+FILTER_TYPE(blocked_bloom) = {
+    .name = "blocked-bloom",
+    .summary = "A Bloom filter that keeps each key in one 256-bit block, as in Parquet: faster, and a little larger.",
+    .traits = FILTER_STANDARD,
+    .plan = plan,
+    .model = model,
+    .object_bytes = sizeof(BlockedBloom),
+    .create = create,
+    .destroy = destroy,
+    .insert = insert,
+    .lookup = lookup,
+    .stats = stats,
+    .dump = dump,
+};
