@@ -1,0 +1,310 @@
+// Each trial is played one key at a time on the first build, and checked against what must be true of any filter.
+// It is then replayed in uneven batches on every build, which must give the same answers and the same table.
+#include "harness/measure/conformance.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "base/memory.h"
+#include "workloads/keyspace.h"
+
+enum { SEED = 1, MIXED_PROBES = 12000, RATE_PROBES = 400000, RATE_FROM_CAPACITY = 1000, UNWRITTEN = 0xaa };
+
+// It inserts `first` keys, removes the earliest `removed` of them, and inserts `later` more.
+typedef struct {
+    const char *name;
+    size_t capacity, first, removed, later;
+    bool repeats;
+} Trial;
+
+static const Trial trials[] = {
+    {"an empty set", 1000},
+    {"one key", 1, 1},
+    {"a full filter", 50021, 50021},
+    {"repeated keys", 3000, 3000, .repeats = true},
+    {"removes", 40000, 16000, 8000, 4000},
+    {"three times the capacity", 10000, 10000, 0, 20000},
+};
+
+static const struct {
+    const char *name;
+    KeySettings settings;
+} kinds[] = {
+    {"integers", {.first = 1000, .range = 10000000, .layout = LAYOUT_RANDOM, .growth = 1}},
+    {"prefixed ids", {.range = COUNT_UNSET, .prefix = "student:", .growth = 1}},
+    {"UUIDs", {.range = COUNT_UNSET, .layout = LAYOUT_UUID, .growth = 1}},
+};
+
+// Around the sizes of vectors, blocks and buffers.
+static const size_t batch_lengths[] = {1, 0, 2, 3, 7, 8, 9, 17, 63, 64, 65, 129, 255, 257, 511, 513, 2048, 1, 4099};
+
+// What a filter answered: a byte for each insert, remove and mixed probe, and a digest of its table.
+typedef struct {
+    uint8_t *statuses, *removed, *found;
+    uint64_t digest;
+} Record;
+
+typedef struct {
+    const Trial *trial;
+    Arena arena;
+    KeySpace space;
+    FilterPlan plan;
+    KeyBatch keys, probes;
+    Record single, batched;
+} Play;
+
+typedef enum { STEP_INSERT, STEP_REMOVE, STEP_LOOKUP } StepKind;
+
+// One operation on the keys from `start` to `end`. The keys from `held_from` on have not been removed.
+typedef struct {
+    StepKind kind;
+    const KeyBatch *keys;
+    size_t start, end, held_from;
+    bool uneven; // else one key at a time
+    LookupMode mode;
+} Step;
+
+static KeyIndex key_index(const Play *play, size_t position) {
+    if (!play->trial->repeats)
+        return position;
+    return position % 50 == 0 ? 0 : position / 2 % 1000; // side by side, far apart, and one key sixty times
+}
+
+// Rows and absent keys, in no pattern that a vector's lanes could follow.
+static KeyIndex probe_index(const Play *play, size_t position) {
+    const uint64_t random = hash_mix64(position);
+    return random % 2 == 0 ? KEY_ABSENT | position : reduce(random, play->space.total);
+}
+
+static bool make_keys(Play *play, KeyIndex (*index_at)(const Play *, size_t), size_t count, KeyBatch *batch,
+                      Error *error) {
+    const KeyProfile *profile = &play->space.profile;
+    uint64_t *ids = arena_allocate(&play->arena, (count + 1) * sizeof *ids);
+    Key *text = arena_allocate(&play->arena, (count + 1) * sizeof *text);
+    uint8_t *bytes = arena_allocate(&play->arena, count * profile->longest + KEY_SLACK);
+    KeyBuffer *buffer =
+        ids != NULL && text != NULL && bytes != NULL ? key_buffer_create(profile->longest, error) : NULL;
+    if (buffer == NULL)
+        return error_no_memory(error);
+    for (size_t i = 0; i < count; i++) {
+        const KeyBatch one = keyspace_run(&play->space, index_at(play, i), 1, buffer);
+        const Key key = key_at(&one, 0);
+        ids[i] = one.ids != NULL ? one.ids[0] : 0;
+        text[i] = (Key){memcpy(bytes, key.bytes, key.length), key.length};
+        bytes += key.length;
+    }
+    free(buffer);
+    *batch = (KeyBatch){count, profile->has_ids ? ids : NULL, profile->has_text ? text : NULL};
+    return true;
+}
+
+static bool make_record(Play *play, Record *record, Error *error) {
+    record->statuses = arena_allocate(&play->arena, play->keys.count + 1);
+    record->removed = arena_allocate(&play->arena, play->trial->removed + 1);
+    record->found = arena_allocate(&play->arena, max_u64(play->keys.count, MIXED_PROBES) + 1);
+    return (record->statuses != NULL && record->removed != NULL && record->found != NULL) || error_no_memory(error);
+}
+
+static KeySource source_of(const Play *play, const KeyBatch *keys) {
+    KeySource source = key_source_of(keys);
+    source.longest = play->space.profile.longest;
+    return source;
+}
+
+static bool take_step(const Play *play, Filter *filter, Step step, uint8_t *answers, Error *error) {
+    static const char *const names[] = {"insert", "remove", "lookup"};
+    const uint8_t highest = step.kind == STEP_INSERT ? INSERT_REFUSED : 1;
+    memset(answers + step.start, UNWRITTEN, step.end - step.start + 1);
+    for (size_t at = step.start, turn = 0; at < step.end; turn++) {
+        const size_t length = step.uneven ? batch_lengths[turn % LENGTH(batch_lengths)] : 1;
+        const KeyBatch batch = key_slice(step.keys, at, min_u64(length, step.end - at));
+        const KeyBatch held = key_slice(step.keys, step.held_from, at - step.held_from);
+        const KeySource source = source_of(play, &held);
+        if (step.kind == STEP_LOOKUP)
+            filter_lookup(filter, &batch, step.mode, answers + at);
+        else if (step.kind == STEP_REMOVE)
+            filter_remove(filter, &batch, answers + at);
+        else if (!filter_insert(filter, &batch, &source, answers + at, error))
+            return false;
+        for (const size_t end = at + batch.count; at < end; at++)
+            if (answers[at] > highest)
+                return error_set(error, ERROR_FAILED, "%s left key %zu with no valid answer", names[step.kind], at);
+        if (answers[at] != UNWRITTEN)
+            return error_set(error, ERROR_FAILED, "%s of %zu keys wrote past its answers", names[step.kind],
+                             batch.count);
+    }
+    return true;
+}
+
+static void digest_bytes(void *state, const void *bytes, size_t length) { XXH3_64bits_update(state, bytes, length); }
+
+static bool change_table(const Play *play, Filter *filter, bool uneven, Record *record, Error *error) {
+    const Trial *trial = play->trial;
+    const KeyBatch *keys = &play->keys;
+    if (filter->plan.spec.type->build != NULL) {
+        const KeySource source = source_of(play, keys);
+        return filter_load(filter, &source, &(uint64_t){0}, error);
+    }
+    const Step first = {STEP_INSERT, keys, 0, trial->first, 0, uneven};
+    const Step removes = {STEP_REMOVE, keys, 0, trial->removed, 0, uneven};
+    const Step later = {STEP_INSERT, keys, trial->first, keys->count, trial->removed, uneven};
+    return take_step(play, filter, first, record->statuses, error) &&
+           take_step(play, filter, removes, record->removed, error) &&
+           take_step(play, filter, later, record->statuses, error);
+}
+
+// The filter as the trial leaves it, or NULL.
+static Filter *perform(const Play *play, const FilterType *build, bool uneven, Record *record, Error *error) {
+    FilterPlan plan = play->plan;
+    plan.spec.type = build;
+    Filter *filter = filter_create(&plan, error);
+    if (filter == NULL || !change_table(play, filter, uneven, record, error)) {
+        filter_destroy(filter);
+        return NULL;
+    }
+    XXH3_state_t state;
+    XXH3_64bits_reset(&state);
+    if (build->dump != NULL)
+        build->dump(filter, digest_bytes, &state);
+    record->digest = XXH3_64bits_digest(&state);
+    return filter;
+}
+
+static bool check_members(Play *play, Filter *filter, Error *error) {
+    const Trial *trial = play->trial;
+    const Record *record = &play->single;
+    const Step step = {STEP_LOOKUP, &play->keys, 0, play->keys.count, .mode = LOOKUP_SINGLE};
+    if (!take_step(play, filter, step, record->found, error))
+        return false;
+    const bool must_accept = !trial->repeats && (filter->plan.spec.type->traits & FILTER_TWIN) == 0;
+    for (size_t i = 0; i < play->keys.count; i++) {
+        const bool accepted = record->statuses[i] != INSERT_REFUSED;
+        if (!accepted && must_accept && i < trial->capacity)
+            return error_set(error, ERROR_FAILED, "it refused key %zu, within its capacity of %zu", i, trial->capacity);
+        if (accepted && i < trial->removed && !record->removed[i])
+            return error_set(error, ERROR_FAILED, "remove did not find key %zu, which was accepted", i);
+        if (accepted && i >= trial->removed && !record->found[i])
+            return error_set(error, ERROR_FAILED, "a false negative: key %zu was accepted, and tests absent", i);
+    }
+    return true;
+}
+
+// The band is 4.5 standard deviations, of the probes' sampling and of one table's luck. The latter is about
+// 1 / sqrt(keys) of the rate in most designs, and 3 / sqrt(keys) allows for blocked ones.
+static bool check_rate(const Play *play, const Filter *filter, const KeySource *absent, double model, const char *what,
+                       Error *error) {
+    uint64_t hits = 0;
+    if (isnan(model) || play->trial->capacity < RATE_FROM_CAPACITY)
+        return true;
+    if (!filter_count_present(filter, absent, &hits, error))
+        return false;
+    const double expected = model * (double)absent->count;
+    const double luck = 3 * expected / sqrt((double)max_u64(filter->held, RATE_FROM_CAPACITY));
+    const double band = model == 0 ? 0 : 3 + 4.5 * sqrt(expected * (1 - model) + luck * luck);
+    return fabs((double)hits - expected) <= band ||
+           error_set(error, ERROR_FAILED, "%" PRIu64 " of %" PRIu64 " %s test present; its model expects %.0f +- %.0f",
+                     hits, absent->count, what, expected, band);
+}
+
+static bool check_rates(const Play *play, const Filter *filter, Error *error) {
+    const Trial *trial = play->trial;
+    if (trial->repeats) // models count distinct keys
+        return true;
+    const KeySource absent = keyspace_source(&play->space, KEY_ABSENT, filter->held > 0 ? RATE_PROBES : MIXED_PROBES);
+    const KeySource removed = keyspace_source(&play->space, 0, trial->removed);
+    const double present = filter_stats(filter).fpr_model;
+    const double planned = trial->later == 0 ? filter_model(&filter->plan, (double)trial->first) : present;
+    return check_rate(play, filter, &absent, present, "absent keys", error) &&
+           check_rate(play, filter, &removed, present, "removed keys", error) &&
+           (planned == present || check_rate(play, filter, &absent, planned, "absent keys, by the plan,", error));
+}
+
+static bool check_single(Play *play, const FilterType *build, Error *error) {
+    Filter *filter = perform(play, build, false, &play->single, error);
+    const Step probes = {STEP_LOOKUP, &play->probes, 0, MIXED_PROBES, .mode = LOOKUP_SINGLE};
+    const bool ok = filter != NULL && check_members(play, filter, error) && check_rates(play, filter, error) &&
+                    take_step(play, filter, probes, play->single.found, error);
+    filter_destroy(filter);
+    return ok;
+}
+
+static bool same(const void *single, const void *batched, size_t length, const char *what, Error *error) {
+    return memcmp(single, batched, length) == 0 ||
+           error_set(error, ERROR_FAILED, "%s from those of one key at a time on the first build", what);
+}
+
+static bool check_batched(Play *play, const FilterType *build, Error *error) {
+    static const char *const modes[] = {"batch lookups differ", "single lookups differ", "chained lookups differ"};
+    const Record *single = &play->single, *batched = &play->batched;
+    Filter *filter = perform(play, build, true, &play->batched, error);
+    bool ok = filter != NULL &&
+              same(single->statuses, batched->statuses, play->keys.count, "the statuses of inserts differ", error) &&
+              same(single->removed, batched->removed, play->trial->removed, "the answers of removes differ", error) &&
+              same(&single->digest, &batched->digest, sizeof single->digest, "the table's bytes differ", error);
+    for (LookupMode mode = LOOKUP_BATCH; ok && mode <= LOOKUP_CHAINED; mode++) {
+        const Step probes = {STEP_LOOKUP, &play->probes, 0, MIXED_PROBES, .uneven = true, .mode = mode};
+        ok = take_step(play, filter, probes, batched->found, error) &&
+             same(single->found, batched->found, MIXED_PROBES, modes[mode], error);
+    }
+    filter_destroy(filter);
+    return ok;
+}
+
+// Fails with ERROR_UNFIT if the trial does not apply.
+static bool prepare(Play *play, const FilterSpec *spec, KeySettings settings, Error *error) {
+    const Trial *trial = play->trial;
+    const size_t count = trial->first + trial->later;
+    settings.count = trial->capacity;
+    if (!keyspace_make(&play->space, &settings, NULL, SEED, count - min_u64(count, trial->capacity), error))
+        return false;
+    if (spec->hash == HASH_MIX64 && play->space.profile.has_text)
+        return error_set(error, ERROR_UNFIT, "mix64 hashes only integers");
+    if (!filter_plan(spec, &play->space.profile, SEED, &play->plan, error))
+        return false;
+    if (trial->removed > 0 && !play->plan.removes)
+        return error_set(error, ERROR_UNFIT, "it cannot remove keys");
+    if (trial->later > 0 && spec->type->insert == NULL)
+        return error_set(error, ERROR_UNFIT, "it is static");
+    return make_keys(play, key_index, count, &play->keys, error) &&
+           make_keys(play, probe_index, MIXED_PROBES, &play->probes, error) &&
+           make_record(play, &play->single, error) && make_record(play, &play->batched, error);
+}
+
+static ConformanceOutcome run_trial(const Trial *trial, const KeySettings *keys, const FilterSpec *spec,
+                                    const FilterType *const *builds, size_t build_count, Error *error) {
+    Play play = {.trial = trial};
+    bool ok = prepare(&play, spec, *keys, error);
+    const bool skipped = !ok && error->kind == ERROR_UNFIT;
+    ok = ok && check_single(&play, builds[0], error);
+    for (size_t i = 0; ok && i < build_count; i++)
+        ok = check_batched(&play, builds[i], error) ||
+             error_prefix(error, "in uneven batches%s%s, ", build_count > 1 ? " on " : "",
+                          build_count > 1 ? isa_names[i] : "");
+    arena_free(&play.arena);
+    return ok ? CONFORMANCE_PASSED : skipped ? CONFORMANCE_SKIPPED : CONFORMANCE_FAILED;
+}
+
+bool conformance_check(const FilterSpec *spec, const FilterType *const *builds, size_t build_count,
+                       ConformanceSink *sink, void *context, Error *error) {
+    size_t outcomes[CONFORMANCE_FAILED + 1] = {0};
+    Error cause = {0};
+    for (size_t kind = 0; kind < LENGTH(kinds); kind++) {
+        for (const Trial *trial = trials; trial < trials + LENGTH(trials); trial++) {
+            const ConformanceOutcome outcome =
+                run_trial(trial, &kinds[kind].settings, spec, builds, build_count, &cause);
+            const ConformanceResult result = {trial->name, kinds[kind].name, outcome,
+                                              outcome == CONFORMANCE_PASSED ? "" : cause.message};
+            if (outcomes[outcome]++ == 0 && outcome == CONFORMANCE_FAILED)
+                error_set(error, ERROR_FAILED, "%s, with %s and %s: %s", spec->name, result.keys, result.trial,
+                          result.detail);
+            if (sink != NULL)
+                sink(context, &result);
+        }
+    }
+    if (outcomes[CONFORMANCE_PASSED] + outcomes[CONFORMANCE_FAILED] == 0)
+        return error_set(error, ERROR_UNFIT, "%s fits none of the trials: %s", spec->name, cause.message);
+    return outcomes[CONFORMANCE_FAILED] == 0;
+}
