@@ -10,6 +10,7 @@
     X(bloom) \
     X(blocked_bloom) \
     /* fingerprint tables */ \
+    X(cuckoo) \
     /* static filters */ \
     /* twins of deployed libraries */
 // clang-format on

@@ -1,0 +1,395 @@
+// The cuckoo filter (Fan, Andersen, Kaminsky and Mitzenmacher 2014): each key leaves a fingerprint in one of two
+// buckets, and either bucket can be found from the other and the fingerprint, so fingerprints can move to make room.
+//
+// Limits: one key fits 2 * bucket_size times, and removing a key that was never added may remove another.
+#include <stdlib.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "filters/cuckoo_evict.h"
+#include "filters/kernel.h"
+
+enum { MOST_TABLES = 48, INSERT_BLOCK = 256, INSERT_AHEAD = 24, CACHED_BYTES = 512 << 10 };
+
+typedef struct {
+    Filter filter;
+    CuckooTable tables[MOST_TABLES]; // oldest first; more than one only under `growth: chain`
+    size_t table_count;
+    uint64_t *heads;
+    CuckooSearch search;
+    uint64_t safe_keys, grows_from; // of the newest table
+    uint64_t resizes, rehashed_keys, peak_bytes;
+    int64_t worst_resize_ns;
+    double first_refusal_load;
+} Cuckoo;
+
+static const char *const eviction_names[] = {"random-walk", "bfs", NULL};
+static const char *const growth_names[] = {"rehash", "chain", "none", NULL};
+
+static const Setting settings_list[] = {
+    {"fingerprint_bits", SETTING_COUNT, offsetof(CuckooShape, fingerprint_bits), "auto",
+     "The width of a fingerprint; each further bit halves the rate. auto: whichever meets `fpr` in the least memory, "
+     "or the widest that holds `capacity` within a budget.",
+     .low = CUCKOO_LEAST_BITS, .high = CUCKOO_MOST_BITS, .off = "auto"},
+    {"bucket_size", SETTING_COUNT, offsetof(CuckooShape, bucket_size), "4",
+     "Slots in a bucket: 1, 2, 4 or 8. Larger buckets fill further, but double the rate at each step.", .low = 1,
+     .high = CUCKOO_MOST_SLOTS},
+    {"buckets", SETTING_COUNT, offsetof(CuckooShape, buckets), "auto",
+     "How many buckets it starts with: any number. auto: enough for `capacity`.", .low = 1, .high = 1e13,
+     .off = "auto"},
+    {"semi_sorted", SETTING_FLAG, offsetof(CuckooShape, semi_sorted), "false",
+     "Sorts each bucket, which saves one bit a slot and costs time. It needs a bucket_size of 4."},
+    {"max_kicks", SETTING_COUNT, offsetof(CuckooShape, max_kicks), "500",
+     "An insert fails after this many kicks; under bfs, after this many slots were examined.", .high = 1e6},
+    {"eviction", SETTING_WORD, offsetof(CuckooShape, eviction), "random-walk",
+     "How an insert makes room: by kicking at random, or by a breadth-first search for the shortest chain.",
+     .words = eviction_names},
+    {"growth", SETTING_WORD, offsetof(CuckooShape, growth), "auto",
+     "What a failed insert does: rehash every key into twice the buckets, chain a further table of twice the "
+     "buckets, or none, which refuses the key. auto: rehash, but none under `memory` or `bits_per_key`.",
+     .words = growth_names, .off = "auto"},
+};
+
+static CuckooTable *newest(Cuckoo *cuckoo) { return &cuckoo->tables[cuckoo->table_count - 1]; }
+
+static FilterStats totals(const Cuckoo *cuckoo) {
+    FilterStats stats = {0};
+    double stored = 0, slots = 0, matches = 0;
+    for (const CuckooTable *table = cuckoo->tables; table < cuckoo->tables + cuckoo->table_count; table++) {
+        stats.bytes += cuckoo_bytes(&table->shape);
+        stored += (double)table->stored;
+        slots += (double)(table->buckets * table->slots);
+        matches += (double)table->stored * cuckoo_match_chance(&table->shape);
+    }
+    stats.load = stored / slots;
+    stats.fpr_model = cuckoo_rate(&cuckoo->filter.plan.hasher, stored, matches);
+    return stats;
+}
+
+static bool open_table(Cuckoo *cuckoo, CuckooTable *table, CuckooShape shape, uint32_t levels, Error *error) {
+    const uint64_t bytes = cuckoo_bytes(&shape);
+    cuckoo->peak_bytes = max_u64(cuckoo->peak_bytes, bytes + (cuckoo->table_count > 0 ? totals(cuckoo).bytes : 0));
+    *table = cuckoo_table(&shape, levels, cuckoo->heads);
+    table->memory = memory_table(bytes, error);
+    return table->memory != NULL;
+}
+
+static void close_table(const CuckooTable *table) { memory_free(table->memory, cuckoo_bytes(&table->shape)); }
+
+// A table that fails while it holds under a quarter of what it should has met repeats or a poor hash, which more
+// memory would not cure. It does not grow, and so memory stays in proportion to the keys accepted.
+static void set_growth_limits(Cuckoo *cuckoo) {
+    cuckoo->safe_keys = cuckoo_safe_keys(&newest(cuckoo)->shape);
+    cuckoo->grows_from = cuckoo->filter.plan.grows ? cuckoo->safe_keys / 4 : UINT64_MAX;
+    cuckoo->search.fruitless = 0;
+}
+
+static bool create(Filter *filter, Error *error) {
+    Cuckoo *cuckoo = (Cuckoo *)filter;
+    const CuckooShape *shape = cuckoo_planned(&filter->plan);
+    const size_t lengths = shape->max_kicks + 1;
+    CuckooSearch *search = &cuckoo->search;
+    *search = (CuckooSearch){.pcg = pcg_stream(filter->plan.seed, "cuckoo kicks"),
+                             .chains = calloc(2 * lengths, sizeof *search->chains), // half are for a rehash
+                             .moves = calloc(lengths, sizeof *search->moves),
+                             .seen = calloc(4 * lengths, sizeof *search->seen)};
+    cuckoo->first_refusal_load = NAN;
+    cuckoo->heads = shape->semi_sorted ? calloc(SEMISORT_CODES, sizeof *cuckoo->heads) : NULL;
+    if (!search->chains || !search->moves || !search->seen || (shape->semi_sorted && !cuckoo->heads))
+        return error_no_memory(error);
+    if (shape->semi_sorted)
+        semisort_decoder(cuckoo_head_lane_bits(shape), cuckoo->heads);
+    if (!open_table(cuckoo, cuckoo->tables, *shape, 0, error))
+        return false;
+    cuckoo->table_count = 1;
+    set_growth_limits(cuckoo);
+    return true;
+}
+
+static void destroy(Filter *filter) {
+    Cuckoo *cuckoo = (Cuckoo *)filter;
+    for (size_t i = 0; i < cuckoo->table_count; i++)
+        close_table(&cuckoo->tables[i]);
+    free(cuckoo->heads);
+    free(cuckoo->search.chains);
+    free(cuckoo->search.moves);
+    free(cuckoo->search.seen);
+}
+
+// Hashed keys on their way into one table.
+typedef struct {
+    alignas(64) uint64_t hashes[INSERT_BLOCK];
+    alignas(64) uint64_t prints[INSERT_BLOCK], buckets[2][INSERT_BLOCK];
+    size_t count;
+    size_t next;    // the first that is not dealt with yet
+    size_t located; // up to here, prints and buckets are right for the table
+} Block;
+
+ALWAYS_INLINE CuckooHome block_home(const Block *block, size_t index) {
+    return (CuckooHome){block->prints[index], {block->buckets[0][index], block->buckets[1][index]}};
+}
+
+ALWAYS_INLINE void place_as(CuckooLayout layout, CuckooTable *target, CuckooSearch *search, Block *restrict block) {
+    const CuckooTable copy = *target, *table = &copy; // stores to the buckets cannot alias a copy
+    const size_t count = block->count, first = block->next;
+    for (size_t i = block->located; i < count; i++) {
+        const CuckooHome home = cuckoo_home(layout, table, block->hashes[i]);
+        block->prints[i] = home.print;
+        block->buckets[0][i] = home.bucket[0];
+        block->buckets[1][i] = home.bucket[1];
+    }
+    for (size_t i = block->located; i < count; i++) {
+        cuckoo_prefetch(table, block->buckets[0][i]);
+        cuckoo_prefetch(table, block->buckets[1][i]);
+    }
+    block->located = count;
+    const uint64_t attempts = search->attempts - first;
+    size_t i = first, searched = 0;
+    for (; i < count; i++) {
+        if (cuckoo_put(layout, table, block_home(block, i)))
+            continue;
+        search->attempts = attempts + i;
+        searched++;
+        if (!cuckoo_evict(layout, table, search, block_home(block, i)))
+            break;
+    }
+    const size_t tried = i - first + (i < count);
+    search->attempts = attempts + first + tried;
+    search->chains[0] += tried - searched;
+    target->stored += i - first;
+    block->next = i;
+}
+
+// Inserts keys from block->next on. False if it stopped at one that found no room.
+static bool place(CuckooTable *table, CuckooSearch *search, Block *block) {
+    if (table->layout == LAYOUT_WORD)
+        place_as(LAYOUT_WORD, table, search, block);
+    else if (table->layout == LAYOUT_SORTED)
+        place_as(LAYOUT_SORTED, table, search, block);
+    else
+        place_as(LAYOUT_ANY, table, search, block);
+    return block->next == block->count;
+}
+
+static bool read_block(const Filter *filter, const KeyBatch *keys, size_t first, Block *block) {
+    block->count = kernel_hash(filter, keys, first, INSERT_BLOCK, block->hashes);
+    block->next = block->located = 0;
+    return block->count > 0;
+}
+
+// Inserts keys into the table that is to replace the present one. False if one that the present table holds is left
+// out; a surplus copy, or a key that was refused before, may be.
+static bool refill(Cuckoo *cuckoo, CuckooTable *table, CuckooSearch *search, const KeyBatch *keys) {
+    const CuckooTable *old = cuckoo->tables;
+    Block block;
+    cuckoo->rehashed_keys += keys->count;
+    for (size_t first = 0; read_block(&cuckoo->filter, keys, first, &block); first += INSERT_BLOCK)
+        for (; !place(table, search, &block); block.next++)
+            if (!cuckoo_jammed(LAYOUT_ANY, table, block_home(&block, block.next)) &&
+                cuckoo_holds(LAYOUT_ANY, old, cuckoo_home(LAYOUT_ANY, old, block.hashes[block.next])))
+                return false;
+    return true;
+}
+
+// A fingerprint cannot say where it belongs in a larger table, so this reads every key again: `held`, then `recent`.
+// The old table stands until the new one is complete.
+static bool rehash(Cuckoo *cuckoo, const KeySource *held, const KeyBatch *recent, Error *error) {
+    CuckooTable *old = cuckoo->tables, table = *old;
+    CuckooSearch search = cuckoo->search;
+    search.chains += old->shape.max_kicks + 1;
+    KeyReader reader;
+    bool ok = key_reader_open(&reader, held, error), whole = false;
+    // Bad luck, as tiny tables have, is answered by doubling again.
+    while (ok && !whole && old->stored >= cuckoo_safe_keys(&table.shape) / 4) {
+        table.shape.buckets *= 2;
+        whole = ok = open_table(cuckoo, &table, table.shape, 0, error);
+        search.fruitless = 0;
+        for (key_reader_rewind(&reader); whole && key_reader_next(&reader);)
+            whole = refill(cuckoo, &table, &search, &reader.batch);
+        whole = whole && refill(cuckoo, &table, &search, recent);
+        close_table(whole ? old : &table);
+    }
+    key_reader_close(&reader);
+    if (whole) {
+        *old = table;
+        cuckoo->resizes++;
+        set_growth_limits(cuckoo);
+    } else {
+        cuckoo->grows_from = old->stored + old->stored / 2 + 1; // or every refusal would read all the keys
+    }
+    return ok;
+}
+
+// The new table's buckets nest in the old ones': see remove_keys.
+static bool chain(Cuckoo *cuckoo, Error *error) {
+    CuckooShape shape = newest(cuckoo)->shape;
+    shape.buckets *= 2;
+    if (!open_table(cuckoo, newest(cuckoo) + 1, shape, newest(cuckoo)->levels + 1, error))
+        return false;
+    cuckoo->table_count++;
+    cuckoo->resizes++;
+    set_growth_limits(cuckoo);
+    return true;
+}
+
+// A jam in a table that is within its capacity is a repeated key, all but surely.
+static bool should_grow(Cuckoo *cuckoo, CuckooHome home) {
+    const CuckooTable *table = newest(cuckoo);
+    return table->stored >= cuckoo->grows_from && cuckoo->table_count < MOST_TABLES &&
+           (table->stored >= cuckoo->safe_keys || !cuckoo_jammed(LAYOUT_ANY, table, home));
+}
+
+// Grows for the key at block->next, which follows `recent`, and tries it again without recording a second chain.
+static bool grow(Cuckoo *cuckoo, const KeySource *held, const KeyBatch *recent, Block *block, bool *placed,
+                 Error *error) {
+    const int64_t start_ns = clock_ns();
+    const CuckooShape *shape = cuckoo_planned(&cuckoo->filter.plan);
+    if (!(shape->growth == GROW_CHAIN ? chain(cuckoo, error) : rehash(cuckoo, held, recent, error)))
+        return false;
+    CuckooSearch search = cuckoo->search;
+    search.chains += shape->max_kicks + 1;
+    const size_t index = block->next, count = block->count;
+    block->located = index;
+    block->count = index + 1;
+    *placed = place(newest(cuckoo), &search, block);
+    block->next = index;
+    block->count = count;
+    cuckoo->worst_resize_ns = (int64_t)max_u64((uint64_t)cuckoo->worst_resize_ns, (uint64_t)(clock_ns() - start_ns));
+    return true;
+}
+
+static bool insert(Filter *filter, const KeyBatch *keys, const KeySource *held, uint8_t *statuses, Error *error) {
+    Cuckoo *cuckoo = (Cuckoo *)filter;
+    Block block;
+    memset(statuses, INSERT_ADDED, keys->count);
+    for (size_t first = 0; read_block(filter, keys, first, &block); first += INSERT_BLOCK) {
+        for (; !place(newest(cuckoo), &cuckoo->search, &block); block.next++) {
+            const KeyBatch recent = key_slice(keys, 0, first + block.next);
+            bool placed = false;
+            while (!placed && should_grow(cuckoo, block_home(&block, block.next)))
+                if (!grow(cuckoo, held, &recent, &block, &placed, error))
+                    return false;
+            statuses[recent.count] = placed ? INSERT_ADDED : INSERT_REFUSED;
+            if (!placed && isnan(cuckoo->first_refusal_load))
+                cuckoo->first_refusal_load = totals(cuckoo).load;
+        }
+    }
+    return true;
+}
+
+// A Place is the fingerprint in every slot of a group, and the first bits of its two buckets.
+ALWAYS_INLINE Place locate_as(CuckooLayout layout, const Filter *filter, uint64_t hash) {
+    const CuckooHome home = cuckoo_home(layout, ((const Cuckoo *)filter)->tables, hash);
+    return (Place){{home.print, home.bucket[0], home.bucket[1]}};
+}
+
+ALWAYS_INLINE CuckooHome home_of(Place place) { return (CuckooHome){place.word[0], {place.word[1], place.word[2]}}; }
+
+ALWAYS_INLINE void prefetch(const Filter *filter, Place place) {
+    cuckoo_prefetch(((const Cuckoo *)filter)->tables, place.word[1]);
+    cuckoo_prefetch(((const Cuckoo *)filter)->tables, place.word[2]);
+}
+
+#define LAYOUT_STEPS(name, layout)                                                                                     \
+    ALWAYS_INLINE Place name##_locate(const Filter *filter, uint64_t hash) { return locate_as(layout, filter, hash); } \
+    ALWAYS_INLINE bool name##_probe(const Filter *filter, Place place) {                                               \
+        return cuckoo_holds(layout, ((const Cuckoo *)filter)->tables, home_of(place));                                 \
+    }                                                                                                                  \
+    static const Steps name##_steps = {3, name##_locate, prefetch, name##_probe, CACHED_BYTES}
+
+LAYOUT_STEPS(word, LAYOUT_WORD);
+LAYOUT_STEPS(sorted, LAYOUT_SORTED);
+
+// For every other filter, a Place is just the hash.
+ALWAYS_INLINE Place any_locate(const Filter *filter, uint64_t hash) {
+    (void)filter;
+    return (Place){{hash}};
+}
+
+static void any_prefetch(const Filter *filter, Place place) {
+    const Cuckoo *cuckoo = (const Cuckoo *)filter;
+    for (const CuckooTable *table = cuckoo->tables; table < cuckoo->tables + cuckoo->table_count; table++) {
+        const CuckooHome home = cuckoo_home(LAYOUT_ANY, table, place.word[0]);
+        cuckoo_prefetch(table, home.bucket[0]);
+        cuckoo_prefetch(table, home.bucket[1]);
+    }
+}
+
+static bool any_probe(const Filter *filter, Place place) {
+    const Cuckoo *cuckoo = (const Cuckoo *)filter;
+    bool found = false;
+    for (const CuckooTable *table = cuckoo->tables; table < cuckoo->tables + cuckoo->table_count; table++)
+        found |= cuckoo_holds(LAYOUT_ANY, table, cuckoo_home(LAYOUT_ANY, table, place.word[0]));
+    return found;
+}
+
+static const Steps any_steps = {1, any_locate, any_prefetch, any_probe, CACHED_BYTES};
+
+static void lookup(const Filter *filter, const KeyBatch *keys, LookupMode mode, uint8_t *found) {
+    const Cuckoo *cuckoo = (const Cuckoo *)filter;
+    const CuckooLayout layout = cuckoo->tables[cuckoo->table_count - 1].layout;
+    if (layout == LAYOUT_WORD)
+        kernel_lookup(&word_steps, filter, keys, mode, found);
+    else if (layout == LAYOUT_SORTED)
+        kernel_lookup(&sorted_steps, filter, keys, mode, found);
+    else
+        kernel_lookup(&any_steps, filter, keys, mode, found);
+}
+
+// The newest table goes first. Keys that match there also match in every older table, so if this takes another key's
+// fingerprint, the one that it leaves behind stands for that key.
+static uint8_t remove_one(Filter *filter, Place place) {
+    Cuckoo *cuckoo = (Cuckoo *)filter;
+    for (size_t i = cuckoo->table_count; i-- > 0;) {
+        CuckooTable *table = &cuckoo->tables[i];
+        const CuckooHome home = cuckoo_home(LAYOUT_ANY, table, place.word[0]);
+        const bool second = cuckoo_find(LAYOUT_ANY, table, home.bucket[0], home.print) == 0;
+        if (cuckoo_replace(LAYOUT_ANY, table, home.bucket[second], home.print, 0)) {
+            table->stored--;
+            cuckoo->search.fruitless = 0;
+            return true;
+        }
+    }
+    return false;
+}
+
+static void remove_keys(Filter *filter, const KeyBatch *keys, uint8_t *removed) {
+    kernel_run(&any_steps, filter, keys, remove_one, removed);
+}
+
+static void stats(const Filter *filter, FilterStats *stats) {
+    const Cuckoo *cuckoo = (const Cuckoo *)filter;
+    *stats = totals(cuckoo);
+    stats->peak_bytes = cuckoo->peak_bytes;
+    stats->tables = cuckoo->table_count;
+    stats->resizes = cuckoo->resizes;
+    stats->rehashed_keys = cuckoo->rehashed_keys;
+    stats->worst_resize_ns = cuckoo->worst_resize_ns;
+    stats->kick_chains = cuckoo->search.chains;
+    stats->kick_chain_lengths = cuckoo->tables->shape.max_kicks + 1;
+    stats->kick_loops = cuckoo->search.loops;
+    stats->first_refusal_load = cuckoo->first_refusal_load;
+}
+
+static void dump(const Filter *filter, ByteSink *sink, void *context) {
+    const Cuckoo *cuckoo = (const Cuckoo *)filter;
+    for (size_t i = 0; i < cuckoo->table_count; i++)
+        sink(context, cuckoo->tables[i].memory, cuckoo_bytes(&cuckoo->tables[i].shape));
+}
+
+FILTER_TYPE(cuckoo) = {
+    .name = "cuckoo",
+    .summary = "Fingerprints in one of two buckets. It deletes and grows, and is smaller than Bloom at low rates.",
+    .traits = FILTER_STANDARD,
+    .settings = {"cuckoo", "A cuckoo filter's own settings.", settings_list, LENGTH(settings_list)},
+    .plan = cuckoo_plan,
+    .model = cuckoo_model,
+    .object_bytes = sizeof(Cuckoo),
+    .create = create,
+    .destroy = destroy,
+    .insert = insert,
+    .remove = remove_keys,
+    .lookup = lookup,
+    .stats = stats,
+    .dump = dump,
+};

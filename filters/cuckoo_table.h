@@ -1,0 +1,209 @@
+// One table of a cuckoo filter: where a fingerprint may live, and the packed buckets that hold it.
+//
+// A bucket is read as one or more groups, each as many slots as one 8-byte load reaches. A group is searched in a few
+// word-wide operations whatever the width of its slots, so no width has a kernel of its own.
+#pragma once
+
+#include "base/packed.h"
+#include "filters/cuckoo_sizing.h"
+#include "filters/semisort.h"
+
+// The functions below take the layout as a constant, so that each compiles to a kernel with no choices left in it.
+typedef enum {
+    LAYOUT_WORD,   // a bucket is one group
+    LAYOUT_SORTED, // the same, once decoded from its semi-sorted form
+    LAYOUT_ANY,    // wider buckets, and tables with `levels`
+} CuckooLayout;
+
+typedef struct {
+    uint8_t *memory;
+    const uint64_t *heads; // the semi-sorted decoder, or NULL
+    uint64_t buckets;      // base << levels
+    uint32_t base, levels;
+    uint32_t odd;        // 1 if `base` is even
+    uint32_t print_most; // the largest fingerprint, and their mask
+    uint32_t bits, slots, bucket_bits;
+    uint32_t groups, group_slots, group_bits;
+    uint64_t lows, highs;         // the lowest and the highest bit of each slot in a group
+    uint64_t halves[2], tails[2]; // masks that spread a semi-sorted bucket's tails over its slots, in two steps
+    CuckooLayout layout;
+    CuckooShape shape;
+    uint64_t stored;
+} CuckooTable;
+
+// A key's fingerprint, never 0, and its two buckets.
+typedef struct {
+    uint64_t print, bucket[2];
+} CuckooHome;
+
+static inline bool cuckoo_group_fits(uint32_t bits) {
+    const uint32_t alignment = bits & -bits;
+    return bits + (alignment < 8 ? 8 - alignment : 0) <= 64;
+}
+
+// The lanes of the semi-sorted decoder that a shape needs.
+static inline unsigned cuckoo_head_lane_bits(const CuckooShape *shape) {
+    return (unsigned)min_u64(shape->fingerprint_bits, 64 / SEMISORT_SLOTS);
+}
+
+// Describes a table, without its memory. `heads` is NULL unless it is semi-sorted. Taking a bucket's number modulo
+// `buckets >> k`, for k up to `levels`, gives the key's bucket in the table with k levels fewer.
+static inline CuckooTable cuckoo_table(const CuckooShape *shape, uint32_t levels, const uint64_t *heads) {
+    levels = (uint32_t)max_u64(levels, bit_width(shape->buckets >> 32));
+    const uint32_t bits = (uint32_t)shape->fingerprint_bits, base = (uint32_t)(shape->buckets >> levels);
+    CuckooTable table = {.heads = heads,
+                         .buckets = shape->buckets,
+                         .base = base,
+                         .levels = levels,
+                         .odd = ~base & 1,
+                         .print_most = (uint32_t)low_bits(bits),
+                         .bits = bits,
+                         .slots = (uint32_t)shape->bucket_size,
+                         .bucket_bits = (uint32_t)cuckoo_bucket_bits(shape),
+                         .shape = *shape};
+    table.group_slots = heads != NULL && bits > cuckoo_head_lane_bits(shape) ? 1 : table.slots;
+    while (!cuckoo_group_fits(table.group_slots * bits))
+        table.group_slots /= 2;
+    table.groups = table.slots / table.group_slots;
+    table.group_bits = table.group_slots * bits;
+    table.lows = low_bits(table.group_bits) / table.print_most;
+    table.highs = table.lows << (bits - 1);
+    table.layout = table.groups > 1 || levels > 0 ? LAYOUT_ANY : heads != NULL ? LAYOUT_SORTED : LAYOUT_WORD;
+    if (heads != NULL && table.groups == 1) {
+        const unsigned tail_bits = bits - SEMISORT_HEAD_BITS;
+        table.halves[0] = low_bits(2 * tail_bits);
+        table.halves[1] = table.halves[0] << 2 * tail_bits;
+        table.tails[0] = low_bits(tail_bits) | low_bits(tail_bits) << 2 * bits;
+        table.tails[1] = table.tails[0] << tail_bits;
+    }
+    return table;
+}
+
+// A fingerprint's two buckets add up to a hash of it, modulo the bucket count. Unlike the paper's exclusive or, that
+// works for any count. The sum is odd where the count is even, so that the two differ.
+ALWAYS_INLINE uint64_t cuckoo_partner(CuckooLayout layout, const CuckooTable *table, uint64_t bucket, uint64_t print) {
+    uint32_t mixed = (uint32_t)print * UINT32_C(0x9e3779b1);
+    mixed = (mixed ^ mixed >> 15) * UINT32_C(0x85ebca6b);
+    uint64_t sum = (uint64_t)mixed * table->base >> 32 | table->odd;
+    if (layout == LAYOUT_ANY && table->levels > 0)
+        sum += table->base * (hash_mix64(print) & packed_mask(table->levels));
+    const uint64_t partner = sum - bucket;
+    return partner + (table->buckets & (uint64_t)((int64_t)partner >> 63));
+}
+
+ALWAYS_INLINE CuckooHome cuckoo_home(CuckooLayout layout, const CuckooTable *table, uint64_t hash) {
+    const uint64_t low = (uint32_t)hash, print = 1 + (low * table->print_most >> 32);
+    uint64_t bucket = ((hash >> 32) * table->base + (low * table->base >> 32)) >> 32;
+    if (layout == LAYOUT_ANY && table->levels > 0)
+        bucket += table->base * (hash_mix64(hash) & packed_mask(table->levels));
+    return (CuckooHome){print, {bucket, cuckoo_partner(layout, table, bucket, print)}};
+}
+
+ALWAYS_INLINE void cuckoo_prefetch(const CuckooTable *table, uint64_t bucket) {
+    __builtin_prefetch(table->memory + bucket * table->bucket_bits / 8);
+}
+
+ALWAYS_INLINE bool cuckoo_is_sorted(CuckooLayout layout, const CuckooTable *table) {
+    return layout == LAYOUT_ANY ? table->heads != NULL : layout == LAYOUT_SORTED;
+}
+
+ALWAYS_INLINE uint32_t cuckoo_groups(CuckooLayout layout, const CuckooTable *table) {
+    return layout == LAYOUT_ANY ? table->groups : 1;
+}
+
+// One group of the bucket that starts at `first_bit`. Bits above the group's own are arbitrary.
+ALWAYS_INLINE uint64_t cuckoo_group(CuckooLayout layout, const CuckooTable *table, uint64_t first_bit, uint32_t group) {
+    if (!cuckoo_is_sorted(layout, table))
+        return packed_window(table->memory, first_bit + group * table->group_bits);
+    const uint64_t stored = packed_window(table->memory, first_bit);
+    const uint64_t heads = table->heads[stored & packed_mask(SEMISORT_CODE_BITS)];
+    if (cuckoo_groups(layout, table) == 1) {
+        uint64_t tails = stored >> SEMISORT_CODE_BITS;
+        tails = (tails & table->halves[0]) | (tails & table->halves[1]) << 2 * SEMISORT_HEAD_BITS;
+        return heads | (tails & table->tails[0]) | (tails & table->tails[1]) << SEMISORT_HEAD_BITS;
+    }
+    const unsigned tail_bits = table->bits - SEMISORT_HEAD_BITS;
+    const uint64_t tail = packed_window(table->memory, first_bit + SEMISORT_CODE_BITS + group * tail_bits);
+    return (uint64_t)(uint16_t)(heads >> 16 * group) << (table->bits - 16) | (tail & packed_mask(tail_bits));
+}
+
+// Nonzero if a slot of the group is zero. The lowest bit set is the top bit of the first such slot.
+ALWAYS_INLINE uint64_t cuckoo_zeros(const CuckooTable *table, uint64_t group) {
+    return (group - table->lows) & ~group & table->highs;
+}
+
+// Nonzero if the bucket holds `print`; for 0, if it has room, and then larger the more room it has.
+ALWAYS_INLINE uint64_t cuckoo_find(CuckooLayout layout, const CuckooTable *table, uint64_t bucket, uint64_t print) {
+    uint64_t found = 0;
+    for (uint32_t group = 0; group < cuckoo_groups(layout, table); group++) {
+        const uint64_t slots = cuckoo_group(layout, table, bucket * table->bucket_bits, group);
+        const uint64_t zeros = cuckoo_zeros(table, slots ^ print * table->lows);
+        found += layout == LAYOUT_ANY ? zeros >> 3 : zeros;
+    }
+    return found;
+}
+
+ALWAYS_INLINE bool cuckoo_holds(CuckooLayout layout, const CuckooTable *table, CuckooHome home) {
+    return (cuckoo_find(layout, table, home.bucket[0], home.print) |
+            cuckoo_find(layout, table, home.bucket[1], home.print)) != 0;
+}
+
+ALWAYS_INLINE uint64_t cuckoo_slot(CuckooLayout layout, const CuckooTable *table, uint64_t bucket, uint32_t slot) {
+    const uint64_t first_bit = bucket * table->bucket_bits;
+    if (!cuckoo_is_sorted(layout, table))
+        return packed_window(table->memory, first_bit + slot * table->bits) & table->print_most;
+    if (cuckoo_groups(layout, table) > 1)
+        return cuckoo_group(layout, table, first_bit, slot);
+    return cuckoo_group(layout, table, first_bit, 0) >> slot * table->bits & table->print_most;
+}
+
+// Writes a semi-sorted bucket.
+ALWAYS_INLINE void cuckoo_write_sorted(CuckooLayout layout, const CuckooTable *table, uint64_t first_bit,
+                                       uint64_t prints[SEMISORT_SLOTS]) {
+    const unsigned tail_bits = table->bits - SEMISORT_HEAD_BITS;
+    uint64_t field = semisort_encode(prints, tail_bits);
+    unsigned width = SEMISORT_CODE_BITS;
+    for (unsigned slot = 0; slot <= SEMISORT_SLOTS; slot++) {
+        if (slot == SEMISORT_SLOTS || cuckoo_groups(layout, table) > 1) {
+            packed_flip(table->memory, first_bit,
+                        (packed_window(table->memory, first_bit) & packed_mask(width)) ^ field);
+            first_bit += width;
+            field = width = 0;
+        }
+        field |= (prints[slot % SEMISORT_SLOTS] & packed_mask(tail_bits)) << width;
+        width += tail_bits;
+    }
+}
+
+// Turns one `from` in the bucket into `to`, if it has one. Either may be 0, the empty slot. Changes go by value
+// because a semi-sorted bucket keeps no slot in its place.
+ALWAYS_INLINE bool cuckoo_replace(CuckooLayout layout, const CuckooTable *table, uint64_t bucket, uint64_t from,
+                                  uint64_t to) {
+    const uint64_t first_bit = bucket * table->bucket_bits;
+    for (uint32_t group = 0; group < cuckoo_groups(layout, table); group++) {
+        const uint64_t slots = cuckoo_group(layout, table, first_bit, group);
+        const uint64_t zeros = cuckoo_zeros(table, slots ^ from * table->lows);
+        if (zeros == 0)
+            continue;
+        const uint64_t change = (from ^ to) << ((unsigned)__builtin_ctzll(zeros) + 1 - table->bits);
+        if (!cuckoo_is_sorted(layout, table)) {
+            packed_flip(table->memory, first_bit + group * table->group_bits, change);
+            return true;
+        }
+        uint64_t prints[SEMISORT_SLOTS];
+        for (uint32_t slot = 0; slot < SEMISORT_SLOTS; slot++)
+            prints[slot] = cuckoo_groups(layout, table) == 1
+                               ? (slots ^ change) >> slot * table->bits & table->print_most
+                               : cuckoo_group(layout, table, first_bit, slot) ^ (slot == group ? change : 0);
+        cuckoo_write_sorted(layout, table, first_bit, prints);
+        return true;
+    }
+    return false;
+}
+
+// Puts the fingerprint in the emptier of its buckets, which puts off the first kicks. False if both are full.
+ALWAYS_INLINE bool cuckoo_put(CuckooLayout layout, const CuckooTable *table, CuckooHome home) {
+    const uint64_t second =
+        cuckoo_find(layout, table, home.bucket[1], 0) > cuckoo_find(layout, table, home.bucket[0], 0);
+    return cuckoo_replace(layout, table, home.bucket[0] ^ ((home.bucket[0] ^ home.bucket[1]) & -second), 0, home.print);
+}
