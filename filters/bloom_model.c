@@ -65,7 +65,8 @@ bool bloom_budget_units(const FilterPlan *plan, unsigned unit_bits, uint64_t *un
                                    plan->spec.type->name, unit_bits / 8);
 }
 
-bool bloom_plan(FilterPlan *plan, double fpr, uint64_t hashes, unsigned cell_bits, BloomShape *shape, Error *error) {
+bool bloom_plan(FilterPlan *plan, double fpr, uint64_t hashes, unsigned cell_bits, Error *error) {
+    BloomShape *shape = (BloomShape *)plan->own;
     const uint64_t keys = max_u64(1, plan->capacity);
     const unsigned word_cells = WORD_BITS / cell_bits;
     if (plan->budget_bits == COUNT_UNSET) {
@@ -86,6 +87,11 @@ bool bloom_plan(FilterPlan *plan, double fpr, uint64_t hashes, unsigned cell_bit
 double bloom_with_collisions(const FilterPlan *plan, double keys, double rate) {
     const double collision = hasher_floor(&plan->hasher, keys);
     return collision + (1 - collision) * rate;
+}
+
+double bloom_model(const FilterPlan *plan, double keys) {
+    return bloom_with_collisions(plan, keys,
+                                 bloom_rate(bloom_planned_shape(plan), hasher_distinct(&plan->hasher, keys)));
 }
 
 void bloom_note_floor(FilterPlan *plan) {

@@ -28,7 +28,12 @@ double bloom_rate(BloomShape shape, double keys);
 BloomShape bloom_shape_for(uint64_t keys, double fpr, uint64_t hashes, unsigned unit);
 
 // Sizes a table of `cell_bits` bits a cell by the plan's budget, or else for `fpr`. Sets the plan's bytes and hashes.
-bool bloom_plan(FilterPlan *plan, double fpr, uint64_t hashes, unsigned cell_bits, BloomShape *shape, Error *error);
+bool bloom_plan(FilterPlan *plan, double fpr, uint64_t hashes, unsigned cell_bits, Error *error);
+
+static inline BloomShape bloom_planned_shape(const FilterPlan *plan) { return *(const BloomShape *)plan->own; }
+
+// The FilterType.model of a filter that is that one table.
+double bloom_model(const FilterPlan *plan, double keys);
 
 // The plan's budget in units of `unit_bits`. `memory` is a limit and rounds down; `bits_per_key` rounds up.
 bool bloom_budget_units(const FilterPlan *plan, unsigned unit_bits, uint64_t *units, Error *error);

@@ -15,18 +15,22 @@ typedef struct {
     uint64_t *words;
     BloomShape shape;
     uint64_t bytes;
-    uint64_t used; // cells that are not zero
+    uint64_t used;  // cells that are not zero
+    bool distorted; // a remove cleared too much or too little, so the load no longer follows from the key count
 } BloomTable;
 
-static inline bool bloom_table_create(BloomTable *table, BloomShape shape, unsigned cell_bits, Error *error) {
-    *table = (BloomTable){.shape = shape, .bytes = shape.cells / (8 / cell_bits)};
-    table->words = memory_table(table->bytes, error);
-    return table->words != NULL;
-}
+bool bloom_table_create(BloomTable *table, BloomShape shape, unsigned cell_bits, Error *error);
 
-static inline double bloom_table_load(const BloomTable *table) {
-    return (double)table->used / (double)table->shape.cells;
-}
+// A filter with one table, planned by bloom_plan, and its operations.
+typedef struct {
+    Filter filter;
+    BloomTable table;
+} Bloom;
+
+bool bloom_create(Filter *filter, Error *error);
+void bloom_destroy(Filter *filter);
+void bloom_stats(const Filter *filter, FilterStats *stats);
+void bloom_dump(const Filter *filter, ByteSink *sink, void *context);
 
 ALWAYS_INLINE uint64_t bloom_next(uint64_t state) { return state * UINT64_C(0xf1357aea2e62a9c5); }
 
@@ -59,7 +63,7 @@ ALWAYS_INLINE void bloom_test_block(const BloomTable *shared, unsigned cell_bits
     uint16_t owners[BLOOM_BLOCK];
     for (size_t i = 0; i < count; i++)
         states[i] = hashes[i], owners[i] = (uint16_t)i;
-    for (unsigned round = 0; round < table.shape.hashes; round++) {
+    for (unsigned round = 0; round < table.shape.hashes && count > 0; round++) {
         for (size_t i = 0; table.bytes >= KERNEL_FAR_BYTES && i < count; i++)
             __builtin_prefetch(bloom_word(&table, cell_bits, reduce(states[i], table.shape.cells)));
         size_t kept = 0;
@@ -99,14 +103,16 @@ ALWAYS_INLINE void bloom_change_block(BloomTable *shared, unsigned cell_bits, co
         statuses[i] = change(&table, hashes[i]);
     }
     shared->used = table.used;
+    shared->distorted = table.distorted;
 }
 
 // Applies `change` to every key in order.
-ALWAYS_INLINE void bloom_change(const Filter *filter, BloomTable *table, unsigned cell_bits, const KeyBatch *keys,
-                                BloomChange *change, uint8_t *statuses) {
+ALWAYS_INLINE void bloom_change(Bloom *bloom, unsigned cell_bits, const KeyBatch *keys, BloomChange *change,
+                                uint8_t *statuses) {
     uint64_t hashes[BLOOM_BLOCK];
-    for (size_t first = 0, count; (count = kernel_hash(filter, keys, first, BLOOM_BLOCK, hashes)) > 0; first += count)
-        bloom_change_block(table, cell_bits, hashes, count, change, statuses + first);
+    for (size_t first = 0, count; (count = kernel_hash(&bloom->filter, keys, first, BLOOM_BLOCK, hashes)) > 0;
+         first += count)
+        bloom_change_block(&bloom->table, cell_bits, hashes, count, change, statuses + first);
 }
 
 ALWAYS_INLINE Place bloom_locate(const Filter *filter, uint64_t hash) {

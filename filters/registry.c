@@ -9,6 +9,8 @@
     /* Bloom filters */ \
     X(bloom) \
     X(blocked_bloom) \
+    X(counting_bloom) \
+    X(scalable_bloom) \
     /* fingerprint tables */ \
     X(cuckoo) \
     /* static filters */ \
