@@ -14,6 +14,9 @@
     /* fingerprint tables */ \
     X(cuckoo) \
     /* static filters */ \
+    X(xor) \
+    X(fuse) \
+    X(ribbon) \
     /* twins of deployed libraries */
 // clang-format on
 
