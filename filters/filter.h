@@ -20,7 +20,7 @@ typedef enum {
     FILTER_STANDARD = FILTER_TAKES_CAPACITY | FILTER_TAKES_FPR | FILTER_TAKES_MEMORY | FILTER_TAKES_HASH,
 } FilterTrait;
 
-enum { FILTER_OWN_BYTES = 160, FILTER_CALL_BYTES = 160 };
+enum { FILTER_OWN_BYTES = 160, FILTER_CALL_BYTES = 200 };
 
 // What the user asked for.
 typedef struct {

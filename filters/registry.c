@@ -17,7 +17,12 @@
     X(xor) \
     X(fuse) \
     X(ribbon) \
-    /* twins of deployed libraries */
+    /* twins of deployed libraries */ \
+    X(guava) \
+    X(redisson) \
+    X(redisbloom_bf) \
+    X(redisbloom_cf) \
+    X(java_hashcode)
 // clang-format on
 
 #define DECLARE(name) extern const FilterType ISA_EACH(, name##_filter);

@@ -26,6 +26,8 @@ for purpose in "$@"; do
         ;;
     test)
         header cmocka.h libcmocka-dev
+        header zlib.h zlib1g-dev
+        header bloom.h libbloom-dev
         ;;
     lint)
         program clang clang

@@ -1,0 +1,116 @@
+// The Bloom filter inside Guava, Redisson and each layer of RedisBloom. All three take a key's positions from the two
+// words of its hash, modulo the bit count, and differ only as a BitScheme says.
+#pragma once
+
+#include "filters/twins/twin.h"
+
+typedef struct {
+    uint64_t mask;       // applied before the modulo; Java drops the sign bit
+    bool alternates;     // the steps are b, a, b, a, ... and not b each time
+    bool high_bit_first; // within a byte, as SETBIT counts
+} BitScheme;
+
+typedef struct {
+    uint64_t bits;
+    uint32_t hashes;
+} BitShape;
+
+typedef struct {
+    BitShape shape;
+    uint64_t reciprocal; // of the bit count, times 2^64
+    uint64_t set_bits;
+    uint8_t *bytes;
+} BitArray;
+
+static inline uint64_t bit_shape_bytes(BitShape shape) { return divide_up(shape.bits, 8); }
+
+// The share of probes, about 1 / bits, whose step nearly divides the bit count, so that their few distinct positions
+// test present. It is a floor under a small filter's rate. `weight` is fitted to filters of 20 to 200 keys.
+double bit_shape_floor(BitShape shape, double keys, double weight);
+
+// The rate with a constant step: the textbook's, and that floor.
+double bit_shape_model(BitShape shape, double keys);
+
+bool bit_array_create(BitArray *array, BitShape shape, Error *error);
+void bit_array_destroy(BitArray *array);
+
+// Barrett's reduction: the estimated quotient is at most one short.
+ALWAYS_INLINE uint64_t bit_position(BitScheme scheme, const BitArray *array, TwinHash hash, uint32_t index) {
+    const uint64_t sum =
+        scheme.alternates ? (index / 2 + 1) * hash.a + (index + 1) / 2 * hash.b : hash.a + index * hash.b;
+    const uint64_t value = sum & scheme.mask, rest = value - reduce(value, array->reciprocal) * array->shape.bits;
+    return min_u64(rest, rest - array->shape.bits);
+}
+
+ALWAYS_INLINE unsigned bit_shift(BitScheme scheme, uint64_t position) {
+    return (scheme.high_bit_first ? ~position : position) % 8;
+}
+
+ALWAYS_INLINE unsigned bit_test(BitScheme scheme, const BitArray *array, uint64_t position) {
+    return array->bytes[position / 8] >> bit_shift(scheme, position) & 1;
+}
+
+ALWAYS_INLINE bool bit_array_has(BitScheme scheme, const BitArray *array, TwinHash hash) {
+    for (uint32_t index = 0; index < array->shape.hashes; index++)
+        if (!bit_test(scheme, array, bit_position(scheme, array, hash, index)))
+            return false;
+    return true;
+}
+
+// Sets found[i] for each of up to TWIN_BLOCK keys that tests present, and leaves the others. A round tests one position
+// of every key still in doubt, so that no branch depends on a bit, and an absent key costs about two loads.
+ALWAYS_INLINE void bit_array_mark(BitScheme scheme, const BitArray *shared, const TwinHash *hashes, size_t count,
+                                  uint8_t *restrict found) {
+    const BitArray array = *shared;
+    uint16_t doubtful[TWIN_BLOCK];
+    uint64_t positions[TWIN_BLOCK];
+    size_t left = 0;
+    for (size_t i = 0; i < count; i++) {
+        doubtful[left] = (uint16_t)i;
+        left += !found[i];
+    }
+    for (uint32_t index = 0; index < array.shape.hashes && left > 0; index++) {
+        for (size_t i = 0; i < left; i++) {
+            positions[i] = bit_position(scheme, &array, hashes[doubtful[i]], index);
+            __builtin_prefetch(&array.bytes[positions[i] / 8]);
+        }
+        const size_t tested = left;
+        left = 0;
+        for (size_t i = 0; i < tested; i++) {
+            doubtful[left] = doubtful[i];
+            left += bit_test(scheme, &array, positions[i]);
+        }
+    }
+    for (size_t i = 0; i < left; i++)
+        found[doubtful[i]] = 1;
+}
+
+// Adds keys in order, but for those whose status is INSERT_PRESENT already, and gives that status to each that sets no
+// bit. It stops once `*room` keys were new, counting that down, and returns how many keys it has dealt with.
+ALWAYS_INLINE size_t bit_array_add(BitScheme scheme, BitArray *shared, const TwinHash *hashes, size_t count,
+                                   uint64_t *room, uint8_t *restrict statuses) {
+    BitArray array = *shared; // a copy stays in registers across the stores to its bytes
+    const bool far = bit_shape_bytes(array.shape) >= TWIN_PREFETCH_FROM_BYTES;
+    uint64_t left = *room;
+    size_t done = 0;
+    for (size_t fetched = 0; done < count && left > 0; done++) {
+        for (; far && fetched < min_u64(count, done + TWIN_AHEAD); fetched++)
+            for (uint32_t index = 0; index < array.shape.hashes; index++)
+                __builtin_prefetch(&array.bytes[bit_position(scheme, &array, hashes[fetched], index) / 8], 1);
+        if (statuses[done] == INSERT_PRESENT)
+            continue;
+        const TwinHash hash = hashes[done];
+        unsigned were_set = 0;
+        for (uint32_t index = 0; index < array.shape.hashes; index++) {
+            const uint64_t position = bit_position(scheme, &array, hash, index);
+            were_set += bit_test(scheme, &array, position);
+            array.bytes[position / 8] |= (uint8_t)(1U << bit_shift(scheme, position));
+        }
+        array.set_bits += array.shape.hashes - were_set;
+        statuses[done] = were_set == array.shape.hashes ? INSERT_PRESENT : INSERT_ADDED;
+        left -= were_set != array.shape.hashes;
+    }
+    shared->set_bits = array.set_bits;
+    *room = left;
+    return done;
+}

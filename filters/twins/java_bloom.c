@@ -1,0 +1,44 @@
+// The sizing of Guava and Redisson, in their order of operations, since the last bit of a double can move the size.
+#include "filters/twins/java_bloom.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+static uint64_t optimal_bits(uint64_t capacity, double fpr) {
+    return count_from(-(double)capacity * log(fpr) / (M_LN2 * M_LN2));
+}
+
+void java_bloom_plan(FilterPlan *plan, const char *library, uint64_t unit_bits, uint64_t most_bits) {
+    const uint64_t capacity = max_u64(plan->capacity, 1), bits = optimal_bits(capacity, plan->fpr);
+    const BitShape shape = {round_up(max_u64(bits, 1), unit_bits),
+                            (uint32_t)fmax(1, floor((double)bits / (double)capacity * M_LN2 + 0.5))};
+    *(BitShape *)plan->own = shape;
+    plan->bytes = bit_shape_bytes(shape);
+    plan->hashes = shape.hashes;
+    if (bits == 0)
+        note_add(plan->note, "%s throws, since this comes to 0 bits; its smallest filter is simulated", library);
+    if (bits <= most_bits)
+        return;
+    for (plan->shards = bits / most_bits; optimal_bits(twin_shard_capacity(plan), plan->fpr) > most_bits;)
+        plan->shards++;
+    note_add(plan->note, "%s holds at most %s, or %s keys at this rate: it needs %" PRIu64 " shards, simulated as one",
+             library, text_bytes((double)most_bits / 8).text,
+             text_count(floor((double)most_bits / (double)bits * (double)capacity)).text, plan->shards);
+}
+
+ShortText java_bloom_capacity(const FilterPlan *plan) {
+    ShortText out;
+    snprintf(out.text, sizeof out.text, "%" PRIu64 "L", twin_shard_capacity(plan));
+    return out;
+}
+
+bool java_bloom_create(Filter *filter, Error *error) {
+    return bit_array_create(&((JavaBloom *)filter)->array, java_bloom_shape(&filter->plan), error);
+}
+
+void java_bloom_destroy(Filter *filter) { bit_array_destroy(&((JavaBloom *)filter)->array); }
+
+void java_bloom_stats(const Filter *filter, FilterStats *stats) {
+    const BitArray *array = &((const JavaBloom *)filter)->array;
+    stats->load = (double)array->set_bits / (double)array->shape.bits;
+}

@@ -1,0 +1,121 @@
+// The idiom `SETBIT name Math.abs(key.hashCode()) 1`: one bit for each key in a Redis string, which grows to cover
+// the highest offset. Similar keys get clustered offsets, so no formula gives its rate.
+#include "base/memory.h"
+#include "filters/twins/hashes.h"
+
+// The one hash whose absolute value stays negative in Java, so that Redis answers both commands with an error. As an
+// offset here it is the first bit of the table's slack, which is never set.
+#define NO_OFFSET (UINT64_C(1) << 31)
+#define STRING_BYTES (NO_OFFSET / 8)
+
+typedef struct {
+    Filter filter;
+    uint8_t *string;
+    uint64_t length, set_bits;
+    locale_t utf8;
+} JavaHashcode;
+
+static bool plan(FilterPlan *plan, Error *error) {
+    (void)error;
+    plan->bytes = STRING_BYTES;
+    plan->hashes = 1;
+    return true;
+}
+
+static double model(const FilterPlan *plan, double keys) {
+    (void)plan, (void)keys;
+    return NAN;
+}
+
+static bool create(Filter *filter, Error *error) {
+    JavaHashcode *self = (JavaHashcode *)filter;
+    self->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+    if (self->utf8 == NULL)
+        return error_system(error, ERROR_FAILED, "java-hashcode needs the C.UTF-8 locale to decode keys");
+    self->string = memory_table(STRING_BYTES, error);
+    return self->string != NULL;
+}
+
+static void destroy(Filter *filter) {
+    JavaHashcode *self = (JavaHashcode *)filter;
+    memory_free(self->string, STRING_BYTES);
+    if (self->utf8 != NULL)
+        freelocale(self->utf8);
+}
+
+// Gives each key's offset as `a`.
+static void hash(const Filter *filter, const KeyBatch *block, TwinHash *restrict hashes) {
+    const JavaHashcode *self = (const JavaHashcode *)filter;
+    TwinTexts room;
+    const Key *keys = twin_texts(block, &room);
+    for (size_t i = 0; i < block->count; i++) {
+        const uint32_t code = java_hash(keys[i], self->utf8);
+        hashes[i] = (TwinHash){code < NO_OFFSET ? code : -code};
+        __builtin_prefetch(&self->string[hashes[i].a / 8]);
+    }
+}
+
+ALWAYS_INLINE uint8_t bit_at(uint64_t offset) { return (uint8_t)(0x80 >> offset % 8); }
+
+ALWAYS_INLINE bool probe(const Filter *filter, TwinHash offset) {
+    return (((const JavaHashcode *)filter)->string[offset.a / 8] & bit_at(offset.a)) != 0;
+}
+
+static void probe_block(const Filter *filter, const TwinHash *hashes, size_t count, uint8_t *restrict found) {
+    for (size_t i = 0; i < count; i++)
+        found[i] = probe(filter, hashes[i]);
+}
+
+static const TwinSteps steps = {hash, probe, probe_block};
+
+static void lookup(const Filter *filter, const KeyBatch *keys, LookupMode mode, uint8_t *found) {
+    twin_lookup(&steps, filter, keys, mode, found);
+}
+
+ALWAYS_INLINE InsertStatus set_bit(JavaHashcode *self, uint64_t offset) {
+    if (offset == NO_OFFSET)
+        return INSERT_REFUSED;
+    const bool was_set = probe(&self->filter, (TwinHash){offset});
+    self->string[offset / 8] |= bit_at(offset);
+    self->length = max_u64(self->length, offset / 8 + 1);
+    self->set_bits += !was_set;
+    return was_set ? INSERT_PRESENT : INSERT_ADDED;
+}
+
+static bool insert_block(Filter *filter, const TwinHash *hashes, size_t count, uint8_t *statuses, Error *error) {
+    (void)error;
+    for (size_t i = 0; i < count; i++)
+        statuses[i] = (uint8_t)set_bit((JavaHashcode *)filter, hashes[i].a);
+    return true;
+}
+
+static bool insert(Filter *filter, const KeyBatch *keys, const KeySource *held, uint8_t *statuses, Error *error) {
+    (void)held;
+    return twin_change(&steps, insert_block, filter, keys, statuses, error);
+}
+
+static void stats(const Filter *filter, FilterStats *stats) {
+    const JavaHashcode *self = (const JavaHashcode *)filter;
+    stats->bytes = stats->peak_bytes = self->length;
+    stats->load = (double)self->set_bits / (8 * (double)max_u64(self->length, 1));
+}
+
+static void dump(const Filter *filter, ByteSink *sink, void *context) {
+    const JavaHashcode *self = (const JavaHashcode *)filter;
+    sink(context, self->string, self->length);
+}
+
+FILTER_TYPE(java_hashcode) = {
+    .name = "java-hashcode",
+    .summary = "The Java idiom of one Redis bit at abs(key.hashCode()). It takes up to 256 MiB, however few the keys.",
+    .traits = FILTER_TWIN | FILTER_IN_REDIS,
+    .plan = plan,
+    .model = model,
+    .object_bytes = sizeof(JavaHashcode),
+    .create = create,
+    .destroy = destroy,
+    .insert = insert,
+    .lookup = lookup,
+    .stats = stats,
+    .dump = dump,
+};

@@ -1,0 +1,126 @@
+// RedisBloom 8.8's CF.* filter. It has no rate to ask for: fingerprints are 8 bits, and every table that it appends
+// adds to the rate. Its size is the one that CF.INFO gives.
+#include <stdio.h>
+
+#include "filters/twins/cf_tables.h"
+#include "filters/twins/hashes.h"
+
+typedef struct {
+    uint64_t bucket_size, max_kicks, expansion;
+} Settings;
+
+static const Setting settings_list[] = {
+    {"bucket_size", SETTING_COUNT, offsetof(Settings, bucket_size), "2",
+     "BUCKETSIZE: slots in a bucket. More fill a table further, and raise the rate in proportion.", .low = 1,
+     .high = 255},
+    {"max_kicks", SETTING_COUNT, offsetof(Settings, max_kicks), "20",
+     "MAXITERATIONS: how many fingerprints an insert may move before the filter grows or refuses.", .low = 1,
+     .high = 65535},
+    {"expansion", SETTING_COUNT, offsetof(Settings, expansion), "1",
+     "EXPANSION: how many times larger each new table is, rounded up to a power of two. 0 refuses instead of growing. "
+     "With 32 tables every insert is refused.",
+     .high = 32768},
+};
+
+static uint64_t power_of_two_from(uint64_t value) { return value == 0 ? 0 : UINT64_C(1) << bit_width(value - 1); }
+
+static bool plan(FilterPlan *plan, Error *error) {
+    (void)error;
+    const Settings *settings = (const Settings *)plan->spec.own;
+    if (plan->capacity < 2 * settings->bucket_size) {
+        plan->capacity = 2 * settings->bucket_size;
+        note_add(plan->note, "RedisBloom needs a capacity of two buckets or more; %" PRIu64 " is simulated",
+                 plan->capacity);
+    }
+    redisbloom_count_shards(plan);
+    const CfShape shape = {power_of_two_from(plan->capacity / settings->bucket_size), settings->bucket_size,
+                           settings->max_kicks, power_of_two_from(settings->expansion)};
+    *(CfShape *)plan->own = shape;
+    plan->bytes = cf_forecast(shape, 0).bytes;
+    plan->peak_bytes = cf_forecast(shape, (double)plan->capacity).bytes;
+    plan->fingerprint_bits = 8;
+    plan->bucket_size = (uint32_t)shape.bucket_size;
+    plan->grows = shape.expansion > 0;
+    return true;
+}
+
+static double model(const FilterPlan *plan, double keys) { return cf_forecast(cf_shape(plan), keys).fpr; }
+
+static void production_call(const FilterPlan *plan, char call[FILTER_CALL_BYTES]) {
+    const CfShape shape = cf_shape(plan);
+    snprintf(call, FILTER_CALL_BYTES,
+             "CF.RESERVE key %" PRIu64 " BUCKETSIZE %" PRIu64 " MAXITERATIONS %" PRIu64 " EXPANSION %" PRIu64,
+             twin_shard_capacity(plan), shape.bucket_size, shape.max_kicks, shape.expansion);
+}
+
+static void hash(const Filter *filter, const KeyBatch *block, TwinHash *restrict hashes) {
+    (void)filter;
+    TwinTexts room;
+    const Key *keys = twin_texts(block, &room);
+    for (size_t i = 0; i < block->count; i++)
+        hashes[i] = (TwinHash){redisbloom_cf_hash(keys[i])};
+}
+
+ALWAYS_INLINE bool table_has(const CfTable *table, size_t bucket_size, CfItem item) {
+    if (bucket_size > 8)
+        return cf_search(table, bucket_size, item, item.fingerprint) != NULL;
+    return (cf_matches(cf_bucket(table, bucket_size, item.index), bucket_size, item.fingerprint) |
+            cf_matches(cf_bucket(table, bucket_size, cf_other_index(item)), bucket_size, item.fingerprint)) != 0;
+}
+
+static bool probe(const Filter *filter, TwinHash hash) {
+    const CfTables *self = (const CfTables *)filter;
+    for (size_t i = 0; i < self->count; i++)
+        if (table_has(&self->tables[i], self->bucket_size, cf_item(hash.a)))
+            return true;
+    return false;
+}
+
+static void probe_block(const Filter *filter, const TwinHash *hashes, size_t count, uint8_t *restrict found) {
+    const CfTables *self = (const CfTables *)filter;
+    const size_t bucket_size = self->bucket_size;
+    CfItem items[TWIN_BLOCK];
+    for (size_t i = 0; i < count; i++)
+        items[i] = cf_item(hashes[i].a);
+    memset(found, 0, count);
+    for (const CfTable *table = self->tables; table < self->tables + self->count; table++) {
+        if (filter->plan.bytes * self->count >= TWIN_PREFETCH_FROM_BYTES || table->mask >= TWIN_PREFETCH_FROM_BYTES)
+            for (size_t i = 0; i < count; i++)
+                cf_prefetch(table, bucket_size, items[i]);
+        for (size_t i = 0; i < count; i++)
+            found[i] |= table_has(table, bucket_size, items[i]);
+    }
+}
+
+static const TwinSteps steps = {hash, probe, probe_block};
+
+static void lookup(const Filter *filter, const KeyBatch *keys, LookupMode mode, uint8_t *found) {
+    twin_lookup(&steps, filter, keys, mode, found);
+}
+
+static bool insert(Filter *filter, const KeyBatch *keys, const KeySource *held, uint8_t *statuses, Error *error) {
+    (void)held;
+    return twin_change(&steps, cf_add, filter, keys, statuses, error);
+}
+
+static void remove_keys(Filter *filter, const KeyBatch *keys, uint8_t *removed) {
+    twin_change(&steps, cf_delete, filter, keys, removed, NULL);
+}
+
+FILTER_TYPE(redisbloom_cf) = {
+    .name = "redisbloom-cf",
+    .summary = "Redis's CF.* cuckoo filter, slot for slot. It deletes, and each table that it adds raises its rate.",
+    .traits = FILTER_TWIN | FILTER_IN_REDIS | FILTER_TAKES_CAPACITY,
+    .settings = {.settings = settings_list, .count = LENGTH(settings_list)},
+    .plan = plan,
+    .model = model,
+    .object_bytes = sizeof(CfTables),
+    .create = cf_create,
+    .destroy = cf_destroy,
+    .insert = insert,
+    .remove = remove_keys,
+    .lookup = lookup,
+    .stats = cf_stats,
+    .dump = cf_dump,
+    .production_call = production_call,
+};

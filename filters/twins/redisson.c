@@ -1,0 +1,103 @@
+// Redisson 4.7.0's RBloomFilter: the client-side filter on a plain Redis string, not its wrapper for BF.*.
+// Its size is the string's length, which reaches only to the highest bit set.
+#include <stdio.h>
+
+#include "filters/twins/highway.h"
+#include "filters/twins/java_bloom.h"
+#include "filters/twins/redisson_model.h"
+
+typedef enum { CODEC_STRING, CODEC_KRYO5 } Codec;
+
+typedef struct {
+    Codec codec;
+} Settings;
+
+// Kryo writes an ASCII string of these lengths as a tag and the characters, with the top bit set in the last.
+enum { KRYO_SHORTEST = 2, KRYO_LONGEST = 32, KRYO_STRING_TAG = 3, KRYO_END = 0x80 };
+
+static const char *const codecs[] = {"string", "kryo5", NULL};
+
+static const Setting settings_list[] = {
+    {"codec", SETTING_WORD, offsetof(Settings, codec), "string",
+     "How a key becomes bytes: StringCodec, or Kryo5Codec, which Redisson uses when it is given none. kryo5 is exact "
+     "for 2 to 32 ASCII characters, and statistical for other keys.",
+     .words = codecs},
+};
+
+static const BitScheme scheme = {.mask = INT64_MAX, .alternates = true, .high_bit_first = true};
+
+static bool uses_kryo(const FilterPlan *plan) { return ((const Settings *)plan->spec.own)->codec == CODEC_KRYO5; }
+
+static bool plan(FilterPlan *plan, Error *error) {
+    (void)error;
+    java_bloom_plan(plan, "Redisson", 1, UINT32_MAX - 1);
+    const KeyProfile *keys = &plan->keys;
+    if (uses_kryo(plan) && !(keys->ascii && keys->shortest >= KRYO_SHORTEST && keys->longest <= KRYO_LONGEST))
+        note_add(plan->note, "statistical, not bit-exact: kryo5 is known only for strings of 2 to 32 ASCII characters");
+    return true;
+}
+
+static double model(const FilterPlan *plan, double keys) { return redisson_model(java_bloom_shape(plan), keys); }
+
+static void production_call(const FilterPlan *plan, char call[FILTER_CALL_BYTES]) {
+    snprintf(call, FILTER_CALL_BYTES, "redisson.getBloomFilter(name, %s).tryInit(%s, %s)",
+             uses_kryo(plan) ? "new Kryo5Codec()" : "StringCodec.INSTANCE", java_bloom_capacity(plan).text,
+             twin_rate(plan->fpr).text);
+}
+
+// A key of another length stays as it is: any encoding that keeps keys apart gives the same rate.
+static Key kryo_encode(Key key, uint8_t out[TWIN_KEY_BYTES]) {
+    if (key.length < KRYO_SHORTEST || key.length > KRYO_LONGEST)
+        return key;
+    memmove(out + 1, key.bytes, key.length);
+    out[0] = KRYO_STRING_TAG;
+    out[key.length] ^= KRYO_END;
+    return (Key){out, key.length + 1};
+}
+
+static void hash(const Filter *filter, const KeyBatch *block, TwinHash *restrict hashes) {
+    TwinTexts room;
+    const Key *keys = twin_texts(block, &room);
+    if (uses_kryo(&filter->plan)) {
+        for (size_t i = 0; i < block->count; i++)
+            room.keys[i] = kryo_encode(keys[i], room.bytes[i]);
+        keys = room.keys;
+    }
+    highway_hash(keys, block->count, hashes);
+}
+
+#include "filters/twins/java_bloom_steps.h"
+
+static uint64_t string_length(const BitArray *array) {
+    uint64_t length = array->set_bits == 0 ? 0 : bit_shape_bytes(array->shape);
+    while (length > 0 && array->bytes[length - 1] == 0)
+        length--;
+    return length;
+}
+
+static void stats(const Filter *filter, FilterStats *stats) {
+    java_bloom_stats(filter, stats);
+    stats->bytes = stats->peak_bytes = string_length(&((const JavaBloom *)filter)->array);
+}
+
+static void dump(const Filter *filter, ByteSink *sink, void *context) {
+    const BitArray *array = &((const JavaBloom *)filter)->array;
+    sink(context, array->bytes, string_length(array));
+}
+
+FILTER_TYPE(redisson) = {
+    .name = "redisson",
+    .summary = "Redisson's RBloomFilter, bit for bit. Its positions are correlated, so it misses the rate it is given.",
+    .traits = FILTER_TWIN | FILTER_IN_REDIS | FILTER_TAKES_CAPACITY | FILTER_TAKES_FPR,
+    .settings = {.settings = settings_list, .count = LENGTH(settings_list)},
+    .plan = plan,
+    .model = model,
+    .object_bytes = sizeof(JavaBloom),
+    .create = java_bloom_create,
+    .destroy = java_bloom_destroy,
+    .insert = insert,
+    .lookup = lookup,
+    .stats = stats,
+    .dump = dump,
+    .production_call = production_call,
+};

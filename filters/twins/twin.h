@@ -1,0 +1,111 @@
+// What the twins share: the bytes that a key has in production, the lookup driver, and the spelling of calls.
+#pragma once
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "base/units.h"
+#include "filters/kernel.h"
+
+enum {
+    TWIN_BLOCK = 256,
+    TWIN_KEY_BYTES = 40,                  // room for an id in decimal, or for a short string with its Kryo header
+    TWIN_PREFETCH_FROM_BYTES = 512 << 10, // a smaller table is in the CPU's cache, where prefetching only costs
+    TWIN_AHEAD = 12,                      // how many keys an insert prefetches ahead
+};
+
+// A library's hash of one key. Those with a single word leave `b` 0.
+typedef struct {
+    uint64_t a, b;
+} TwinHash;
+
+// Room for the keys of a block that have to be respelled before they are hashed.
+typedef struct {
+    Key keys[TWIN_BLOCK];
+    uint8_t bytes[TWIN_BLOCK][TWIN_KEY_BYTES];
+} TwinTexts;
+
+// Up to TWIN_BLOCK keys as a Redis client sends them: an id with no prefix becomes decimal text.
+ALWAYS_INLINE const Key *twin_texts(const KeyBatch *block, TwinTexts *room) {
+    if (block->text != NULL)
+        return block->text;
+    for (size_t i = 0; i < block->count; i++)
+        room->keys[i] = (Key){room->bytes[i], key_decimal(block->ids[i], room->bytes[i])};
+    return room->keys;
+}
+
+ALWAYS_INLINE uint64_t twin_word(const uint8_t *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+
+// The last 1 to 7 bytes of a key as a little-endian word. It reads nothing outside the key.
+ALWAYS_INLINE uint64_t twin_tail(Key key, size_t count) {
+    if (key.length >= 8)
+        return twin_word(key.bytes + key.length - 8) >> (64 - 8 * count);
+    uint64_t word = 0;
+    for (size_t i = 0; i < count; i++)
+        word |= (uint64_t)key.bytes[key.length - count + i] << 8 * i;
+    return word;
+}
+
+ALWAYS_INLINE KeyBatch twin_block(const KeyBatch *keys, size_t first) {
+    return key_slice(keys, first, min_u64(TWIN_BLOCK, keys->count - first));
+}
+
+// Define it `static const`, so that the driver compiles to direct calls.
+typedef struct {
+    void (*hash)(const Filter *filter, const KeyBatch *block, TwinHash *restrict hashes); // up to TWIN_BLOCK keys
+    bool (*probe)(const Filter *filter, TwinHash hash);
+    void (*probe_block)(const Filter *filter, const TwinHash *hashes, size_t count, uint8_t *restrict found);
+} TwinSteps;
+
+// A twin's whole FilterType.lookup.
+ALWAYS_INLINE void twin_lookup(const TwinSteps *steps, const Filter *filter, const KeyBatch *keys, LookupMode mode,
+                               uint8_t *found) {
+    TwinHash hashes[TWIN_BLOCK];
+    if (mode == LOOKUP_BATCH && keys->count > 1) {
+        for (size_t first = 0; first < keys->count; first += TWIN_BLOCK) {
+            const KeyBatch block = twin_block(keys, first);
+            steps->hash(filter, &block, hashes);
+            steps->probe_block(filter, hashes, block.count, found + first);
+        }
+        return;
+    }
+    uint8_t answer = 0;
+    for (size_t i = 0; i < keys->count; i++) {
+        const KeyBatch one = key_slice(keys, mode == LOOKUP_CHAINED ? i + kernel_wait_for(answer) : i, 1);
+        steps->hash(filter, &one, hashes);
+        found[i] = answer = steps->probe(filter, hashes[0]);
+    }
+}
+
+// Inserts or removes a block of hashed keys in order, and gives each one's status.
+typedef bool TwinChange(Filter *filter, const TwinHash *hashes, size_t count, uint8_t *statuses, Error *error);
+
+ALWAYS_INLINE bool twin_change(const TwinSteps *steps, TwinChange *change, Filter *filter, const KeyBatch *keys,
+                               uint8_t *statuses, Error *error) {
+    for (size_t first = 0; first < keys->count; first += TWIN_BLOCK) {
+        const KeyBatch block = twin_block(keys, first);
+        TwinHash hashes[TWIN_BLOCK];
+        steps->hash(filter, &block, hashes);
+        if (!change(filter, hashes, block.count, statuses + first, error))
+            return false;
+    }
+    return true;
+}
+
+// The capacity of each of a plan's shards.
+static inline uint64_t twin_shard_capacity(const FilterPlan *plan) { return divide_up(plan->capacity, plan->shards); }
+
+// A rate with the digits that Java and Redis need to read the same double.
+static inline ShortText twin_rate(double fpr) { return units_spell(SETTING_NUMBER, fpr); }
+
+// Both of RedisBloom's filters refuse a capacity above 2^30.
+static inline void redisbloom_count_shards(FilterPlan *plan) {
+    plan->shards = max_u64(1, divide_up(plan->capacity, UINT64_C(1) << 30));
+    if (plan->shards > 1)
+        note_add(plan->note, "RedisBloom reserves at most 2^30 keys: it needs %" PRIu64 " shards, simulated as one",
+                 plan->shards);
+}

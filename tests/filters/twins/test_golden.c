@@ -1,0 +1,117 @@
+// Replays golden.csv, whose results come from running the real libraries; docs/twins.md describes its columns.
+#include <zlib.h>
+
+#include "filters/twins/bf_layers.h"
+#include "filters/twins/cf_tables.h"
+#include "filters/twins/java_bloom.h"
+#include "tests/filters/twins/support.h"
+
+static bool is(const Reference *row, const char *column, const char *text) {
+    return strcmp(field(row, column), text) == 0;
+}
+
+static void expect(const Reference *row, const char *column, uint64_t got) {
+    require(got == number(row, column, strstr(column, "crc") != NULL ? 16 : 10),
+            "%s: %s is %" PRIu64 " (hex %" PRIx64 "), not %s", field(row, "id"), column, got, got, field(row, column));
+}
+
+typedef struct {
+    uLong crc;
+    uint64_t length;
+    const uint8_t *last; // piece
+    bool skip_crc;
+} Dump;
+
+static void take_dump(void *context, const void *bytes, size_t length) {
+    Dump *dump = context;
+    dump->crc = dump->skip_crc ? 0 : crc32_z(dump->crc, bytes, length);
+    dump->length += length;
+    dump->last = bytes;
+}
+
+// The idiom's reference is a CRC of the offsets in order. They are worked out here by Java's definition, and each must
+// be set in the twin's string; `added_new` then shows that no other bit is.
+static uLong offsets_crc(const KeySpace *keys, uint64_t count, const Dump *string) {
+    Error error;
+    KeyReader reader;
+    const KeySource source = keyspace_id_source(keys, 0, count);
+    assert_ok(key_reader_open(&reader, &source, &error));
+    uLong crc = 0;
+    while (key_reader_next(&reader)) {
+        uint32_t offsets[KEY_BATCH];
+        for (size_t i = 0; i < reader.batch.count; i++) {
+            uint32_t code = 0;
+            for (size_t at = 0; at < reader.batch.text[i].length; at++)
+                code = code * 31 + reader.batch.text[i].bytes[at];
+            const uint32_t offset = (uint32_t)llabs((int32_t)code);
+            require(offset / 8 < string->length && (string->last[offset / 8] << offset % 8 & 0x80), "a bit is clear");
+            offsets[i] = __builtin_bswap32(offset);
+        }
+        crc = crc32_z(crc, (const Bytef *)offsets, reader.batch.count * sizeof offsets[0]);
+    }
+    key_reader_close(&reader);
+    return crc;
+}
+
+static void check_state(const Reference *row, const Filter *filter, const KeySpace *keys) {
+    const FilterPlan *plan = &filter->plan;
+    const FilterStats stats = filter_stats(filter);
+    Dump dump = {.skip_crc = is(row, "twin", "java-hashcode")};
+    plan->spec.type->dump(filter, take_dump, &dump);
+    expect(row, "state_crc32", dump.skip_crc ? offsets_crc(keys, number(row, "inserted", 10), &dump) : dump.crc);
+    expect(row, "reported_bytes", stats.bytes);
+    expect(row, "filters", stats.tables);
+    const bool java_bloom = is(row, "twin", "guava") || is(row, "twin", "redisson");
+    expect(row, "bits", java_bloom ? java_bloom_shape(plan).bits : 8 * dump.length);
+    char hashes[128] = "";
+    if (plan->hashes > 0)
+        text_append(hashes, sizeof hashes, "%u", plan->hashes);
+    if (is(row, "twin", "redisbloom-bf")) {
+        BfLayer layer = bf_layer_first(plan->capacity, plan->fpr, number(row, "expansion", 10));
+        for (uint64_t i = 1; i < stats.tables; i++) {
+            layer = bf_layer_next(layer);
+            text_append(hashes, sizeof hashes, ";%u", layer.shape.hashes);
+        }
+    }
+    assert_string_equal(hashes, field(row, "hashes"));
+}
+
+static void replay(const Reference *row) {
+    const KeySpace keys = keys_with(is(row, "encoding", "long") ? NULL : field(row, "prefix"));
+    char settings[256];
+    snprintf(settings, sizeof settings, "capacity=%s fpr=%s expansion=%s bucket_size=%s max_kicks=%s codec=%s",
+             field(row, "capacity"), field(row, "error_rate"), field(row, "expansion"), field(row, "bucket_size"),
+             field(row, "max_iterations"), is(row, "encoding", "kryo5") ? "kryo5" : "");
+    Filter *filter = filter_from(plan_of(field(row, "twin"), &keys, settings));
+    const uint64_t inserted = number(row, "inserted", 10), deleted = number(row, "deleted", 10),
+                   reinserted = number(row, "reinserted", 10);
+
+    const Outcome first = apply(filter, INSERT, &keys, 0, inserted);
+    expect(row, "deleted_ok", apply(filter, REMOVE, &keys, 0, deleted).answers[1]);
+    if (is(row, "compact", "1"))
+        cf_compact(filter);
+    const Outcome second = apply(filter, INSERT, &keys, inserted, reinserted);
+    expect(row, "added_new", first.answers[INSERT_ADDED] + second.answers[INSERT_ADDED]);
+    expect(row, "add_errors", first.answers[INSERT_REFUSED] + second.answers[INSERT_REFUSED]);
+
+    expect(row, "false_negatives", apply(filter, LOOK_UP, &keys, deleted, inserted + reinserted - deleted).answers[0]);
+    const Outcome probes = apply(filter, LOOK_UP, &keys, number(row, "probe_start", 10), number(row, "probes", 10));
+    expect(row, "false_positives", probes.answers[1]);
+    expect(row, "fp_id_sum", probes.id_sum);
+    check_state(row, filter, &keys);
+    filter_destroy(filter);
+}
+
+TEST(every_row_matches_the_real_library) {
+    Reference golden;
+    reference_open(&golden, "tests/filters/twins/golden.csv");
+    int rows = 0;
+    for (; reference_next(&golden); rows++)
+        replay(&golden);
+    assert_int_equal(rows, 48);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_row_matches_the_real_library)};
+    return cmocka_run_group_tests_name("twins against the real libraries", tests, NULL, NULL);
+}
