@@ -63,6 +63,25 @@ void *memory_grow(void *table, uint64_t bytes, uint64_t new_bytes, Error *error)
     return grown;
 }
 
+bool memory_reserve_table(void *table, uint64_t *bytes, uint64_t needed, Error *error) {
+    if (needed <= *bytes)
+        return true;
+    // A large table grows by less, and only while there is twice that much left, for the tables that grow with it.
+    const uint64_t large = 128 << 20, step = *bytes < large ? *bytes : *bytes / 4;
+    const uint64_t larger = max_u64(needed, *bytes + step);
+    if (larger > large && 2 * (larger - *bytes) > memory_available())
+        return error_set(error, ERROR_INPUT, "not enough memory to grow a table to %s",
+                         text_bytes((double)larger).text);
+    void *items = NULL;
+    memcpy(&items, table, sizeof items);
+    items = memory_grow(items, *bytes, larger, error);
+    if (items == NULL)
+        return false;
+    memcpy(table, &items, sizeof items);
+    *bytes = larger;
+    return true;
+}
+
 bool memory_reserve(void *array, size_t *capacity, size_t needed, size_t item_bytes, Error *error) {
     if (needed <= *capacity)
         return true;

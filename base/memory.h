@@ -16,6 +16,10 @@ void memory_free(void *table, uint64_t bytes);
 // Enlarges a table (or makes one from NULL), zeroing the new part. On failure it returns NULL; the old table stands.
 void *memory_grow(void *table, uint64_t bytes, uint64_t new_bytes, Error *error);
 
+// Makes a table at least `needed` bytes long, doubling `*bytes`. `table` is the address of the pointer. Growth that
+// this process could not fill is refused, which is better than being killed for it later.
+bool memory_reserve_table(void *table, uint64_t *bytes, uint64_t needed, Error *error);
+
 // Makes room for `needed` items in a malloc'ed array, doubling `*capacity`. `array` is the address of the pointer.
 bool memory_reserve(void *array, size_t *capacity, size_t needed, size_t item_bytes, Error *error);
 

@@ -5,8 +5,9 @@
 #include <string.h>
 
 #include "base/hash.h"
+#include "workloads/filespace.h"
 
-enum { PREFIX_MOST = 200, ID_DIGITS = 20, UUID_LENGTH = 36 };
+enum { ID_DIGITS = 20, UUID_LENGTH = 36 };
 
 // Ids stay within a signed 64-bit column, as in SQL and Java.
 static const uint64_t id_limit = UINT64_C(1) << 63;
@@ -19,7 +20,7 @@ static const Setting settings_list[] = {
     {"first", SETTING_COUNT, offsetof(KeySettings, first), "0", "The lowest id.", .high = 4e18},
     {"prefix", SETTING_TEXT, offsetof(KeySettings, prefix), NULL,
      .help = "A key is this text and then the decimal id. With no prefix it is the id as 8 little-endian bytes; an "
-             "empty one gives bare decimal text."},
+             "empty one gives bare decimal text. It also goes before each key of a file."},
     {"layout", SETTING_WORD, offsetof(KeySettings, layout), "sequential",
      "Ids count up from `first`, are scattered over `range`, or are version 4 UUIDs in text.", .words = layouts},
     {"range", SETTING_COUNT, offsetof(KeySettings, range), "auto",
@@ -34,25 +35,57 @@ static const Setting settings_list[] = {
      "How much the table will have grown when the goal must still hold. Experiments run on the grown table; a "
      "filter's default capacity is today's count.",
      .low = 1, .high = 1000},
-    {"file", SETTING_PATH, offsetof(KeySettings, file), NULL, .help = "A file of real keys, one a line."},
+    {"file", SETTING_PATH, offsetof(KeySettings, file), NULL,
+     .help = "A file of real keys in place of `count`: one a line, or a `column` of a CSV export. It may be "
+             "compressed; \"-\" is standard input. Repeats count once."},
+    {"absent_file", SETTING_PATH, offsetof(KeySettings, absent_file), NULL,
+     .help = "Keys that do not exist, for probes and attacks, in the same form as `file`. Left out, absent keys are "
+             "made to look like the real ones."},
+    {"integers", SETTING_FLAG, offsetof(KeySettings, integers), "false",
+     .help = "Reads the file's keys as ids, as `bitmap` and `mix64` need. They are then spelled as generated ids are."},
+    TEXT_SETTINGS(offsetof(KeySettings, text)),
 };
 
 const SettingTable key_settings = {"keys", "The rows that exist.", settings_list, LENGTH(settings_list)};
 
+static bool check_file(const KeySettings *settings, Error *error) {
+    const char *needs_ids = settings->first != 0              ? "first"
+                            : settings->range != COUNT_UNSET  ? "range"
+                            : settings->absent == ABSENT_NEXT ? "absent"
+                                                              : NULL;
+    if (settings->count != COUNT_UNSET)
+        return error_setting(error, "keys.count", "give count or file, not both: a file's keys are counted for you");
+    if (settings->layout != LAYOUT_SEQUENTIAL)
+        return error_setting(error, "keys.layout", "layout is for generated keys; a file's keys are used as they are");
+    if (needs_ids != NULL && !settings->integers)
+        return error_setting(error, setting_path("keys", needs_ids).text,
+                             "%s applies to ids, and a file's keys are text unless you set integers: true", needs_ids);
+    if (settings->absent == ABSENT_NEXT && settings->absent_file != NULL)
+        return error_setting(error, "keys.absent", "give absent or absent_file, not both");
+    if (settings->text.column == NULL && (settings->text.delimiter != NULL || settings->text.escapes != ESCAPES_AUTO))
+        return error_setting(error, "keys.column", "delimiter and escapes apply to columns, so give column too");
+    return text_settings_check(&settings->text, "keys", error);
+}
+
 bool keyspace_check(const KeySettings *settings, Error *error) {
     if (settings->prefix != NULL && strlen(settings->prefix) > PREFIX_MOST)
         return error_setting(error, "keys.prefix", "prefix is longer than %d bytes", PREFIX_MOST);
+    if (settings->range != COUNT_UNSET && settings->range > id_limit - settings->first)
+        return error_setting(error, "keys.range", "first + range must not pass 2^63");
     if (settings->file != NULL)
-        return settings->count == COUNT_UNSET ||
-               error_setting(error, "keys.count", "give count or file, not both: a file's keys are counted for you");
+        return check_file(settings, error);
+    const char *needs_file = settings->absent_file != NULL ? "absent_file"
+                             : settings->integers          ? "integers"
+                                                  : text_settings_difference(&settings->text, &(TextSettings){0});
+    if (needs_file != NULL)
+        return error_setting(error, setting_path("keys", needs_file).text, "%s applies only with keys.file",
+                             needs_file);
     if (settings->count == COUNT_UNSET)
         return error_setting(error, "keys.count", "keys needs a count, as in 'keys: {count: 1M}', or a file");
     if (settings->layout == LAYOUT_UUID && (settings->range != COUNT_UNSET || settings->first != 0))
         return error_setting(error, "keys.layout", "UUIDs have no ids, so first and range do not apply");
     if (settings->layout == LAYOUT_UUID && settings->absent == ABSENT_NEXT)
         return error_setting(error, "keys.absent", "UUIDs have no order, so absent must be random");
-    if (settings->range != COUNT_UNSET && settings->range > id_limit - settings->first)
-        return error_setting(error, "keys.range", "first + range must not pass 2^63");
     return true;
 }
 
@@ -82,14 +115,16 @@ bool keyspace_make(KeySpace *space, const KeySettings *settings, const KeyFile *
                    Error *error) {
     *space = (KeySpace){.settings = *settings, .file = file, .absent_most = id_limit / 2};
     space->prefix_length = settings->prefix != NULL ? strlen(settings->prefix) : 0;
-    space->rows = count_from(round((double)settings->count * settings->growth));
+    space->rows = count_from(round((double)(file != NULL ? file->rows.count : settings->count) * settings->growth));
     space->total = space->rows + inserts;
+    Pcg pcg = pcg_stream(seed, "keys");
+    if (file != NULL)
+        return filespace_make(space, &pcg, error);
     const bool bounded = settings->range != COUNT_UNSET, sequential = settings->layout == LAYOUT_SEQUENTIAL;
     const uint64_t range = bounded ? settings->range : id_limit - settings->first;
     if (space->total > range)
         return error_setting(error, "keys.range", "range must hold all %" PRIu64 " rows, with growth and inserts",
                              space->total);
-    Pcg pcg = pcg_stream(seed, "keys");
     space->order = permutation_make(sequential ? range - space->total : range, &pcg);
     space->profile = describe(space, sequential && !bounded ? space->total : range);
     return true;
@@ -107,6 +142,13 @@ static inline uint64_t id_of(const KeySpace *space, KeyIndex index) {
     if (next)
         return settings->first + space->order.size + number;
     return settings->first + (position < space->order.size ? permutation_at(&space->order, position) : position);
+}
+
+KeyIndex keyspace_find_id(const KeySpace *space, uint64_t id) {
+    uint64_t index = id - space->settings.first;
+    if (space->settings.layout == LAYOUT_RANDOM && index < space->order.size)
+        index = permutation_position(&space->order, index);
+    return index < space->total ? index : KEY_ABSENT;
 }
 
 // Eight hexadecimal digits, the first in the lowest byte.
@@ -134,11 +176,10 @@ static size_t put_uuid(uint64_t id, uint8_t *out) {
     return UUID_LENGTH;
 }
 
-// Makes the keys of the first `count` ids in the buffer.
-static KeyBatch spell(const KeySpace *space, size_t count, KeyBuffer *buffer) {
+KeyBatch keyspace_spell(const KeySpace *space, const uint64_t *ids, size_t count, KeyBuffer *buffer) {
     const KeyProfile *profile = &space->profile;
     if (!profile->has_text)
-        return (KeyBatch){count, buffer->ids, NULL};
+        return (KeyBatch){count, ids, NULL};
     const size_t length = space->prefix_length;
     uint8_t prefix[PREFIX_MOST + KEY_SLACK] = {0};
     memcpy(prefix, length > 0 ? space->settings.prefix : "", length);
@@ -146,17 +187,19 @@ static KeyBatch spell(const KeySpace *space, size_t count, KeyBuffer *buffer) {
     for (size_t i = 0; i < count; i++) {
         for (size_t done = 0; done < length; done += KEY_SLACK)
             memcpy(out + done, prefix + done, KEY_SLACK);
-        const size_t size = length + (profile->has_ids ? key_decimal : put_uuid)(buffer->ids[i], out + length);
+        const size_t size = length + (profile->has_ids ? key_decimal : put_uuid)(ids[i], out + length);
         buffer->text[i] = (Key){out, size};
         out += size;
     }
-    return (KeyBatch){count, profile->has_ids ? buffer->ids : NULL, buffer->text};
+    return (KeyBatch){count, profile->has_ids ? ids : NULL, buffer->text};
 }
 
 KeyBatch keyspace_gather(const KeySpace *space, const KeyIndex *indexes, size_t count, KeyBuffer *buffer) {
+    if (space->file != NULL)
+        return filespace_gather(space, indexes, count, buffer);
     for (size_t i = 0; i < count; i++)
         buffer->ids[i] = id_of(space, indexes[i]);
-    return spell(space, count, buffer);
+    return keyspace_spell(space, buffer->ids, count, buffer);
 }
 
 static KeyBatch read_ids(const void *context, uint64_t *cursor, size_t most, KeyBuffer *buffer) {
@@ -164,11 +207,11 @@ static KeyBatch read_ids(const void *context, uint64_t *cursor, size_t most, Key
     for (size_t i = 0; i < most; i++)
         buffer->ids[i] = first + i;
     *cursor += most;
-    return spell(context, most, buffer);
+    return keyspace_spell(context, buffer->ids, most, buffer);
 }
 
 KeyBatch keyspace_run(const KeySpace *space, KeyIndex first, size_t count, KeyBuffer *buffer) {
-    if (space->settings.layout == LAYOUT_SEQUENTIAL && first < KEY_ABSENT)
+    if (space->file == NULL && space->settings.layout == LAYOUT_SEQUENTIAL && first < KEY_ABSENT)
         return read_ids(space, &(uint64_t){space->settings.first + first}, count, buffer);
     for (size_t i = 0; i < count; i++)
         buffer->ids[i] = first + i;

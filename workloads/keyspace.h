@@ -3,7 +3,7 @@
 
 #include "base/keys.h"
 #include "base/permutation.h"
-#include "base/setting.h"
+#include "workloads/input/settings.h"
 
 typedef enum { LAYOUT_SEQUENTIAL, LAYOUT_RANDOM, LAYOUT_UUID } KeyLayout;
 typedef enum { ABSENT_RANDOM, ABSENT_NEXT } AbsentKeys;
@@ -14,7 +14,9 @@ typedef struct {
     KeyLayout layout;
     AbsentKeys absent;
     double growth;
-    const char *file;
+    const char *file, *absent_file;
+    bool integers;
+    TextSettings text;
 } KeySettings;
 
 extern const SettingTable key_settings;
@@ -41,6 +43,8 @@ typedef struct {
     const KeyFile *file;
     size_t prefix_length;
     Permutation order;
+    uint64_t salt;     // with a file: the seed's choice among the made-up keys
+    uint64_t later_id; // with a file of ids: the first id past those in the files
 } KeySpace;
 
 // `file` holds the keys when they are not generated, and is otherwise NULL. `inserts` is the most rows that will be
@@ -51,6 +55,11 @@ bool keyspace_make(KeySpace *space, const KeySettings *settings, const KeyFile *
 // Up to KEY_BATCH keys, made in a buffer for profile.longest: by index, or from consecutive indexes.
 KeyBatch keyspace_gather(const KeySpace *space, const KeyIndex *indexes, size_t count, KeyBuffer *buffer);
 KeyBatch keyspace_run(const KeySpace *space, KeyIndex first, size_t count, KeyBuffer *buffer);
+
+// The keys with these ids, rows or not, in a space that has ids. `ids` may be the buffer's own.
+KeyBatch keyspace_spell(const KeySpace *space, const uint64_t *ids, size_t count, KeyBuffer *buffer);
+// The index of the generated row with this id, or KEY_ABSENT.
+KeyIndex keyspace_find_id(const KeySpace *space, uint64_t id);
 
 // `count` keys from index `first` on. The space must outlive the source.
 KeySource keyspace_source(const KeySpace *space, KeyIndex first, uint64_t count);

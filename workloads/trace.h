@@ -3,12 +3,35 @@
 
 #include "workloads/keyspace.h"
 
+typedef enum {
+    FORMAT_LINES,
+    FORMAT_CSV,
+    FORMAT_TWITTER,
+    FORMAT_META_KVCACHE,
+    FORMAT_ORACLE_GENERAL,
+    FORMAT_REDIS_MONITOR
+} TraceFormat;
+typedef enum { TIMES_SPREAD, TIMES_EXACT, TIMES_IGNORE } TraceTimes;
+typedef enum { UNIT_AUTO, UNIT_S, UNIT_MS, UNIT_US, UNIT_NS } TimeUnit;
+
 typedef struct {
     const char *file; // NULL when the case has no trace
-    bool as_reads;
+    TraceFormat format;
+    const char *prefix, *time_column, *op_column, *ttl_column;
+    TimeUnit time_unit;
+    TraceTimes times;
+    int64_t disorder_ns;
+    uint64_t db;
+    bool as_reads, skip_writes;
+    TextSettings text;
 } TraceSettings;
 
 extern const SettingTable trace_settings;
+
+// Naming a column is enough to make a file CSV.
+static inline TraceFormat trace_format(const TraceSettings *settings) {
+    return settings->format == FORMAT_LINES && settings->text.column != NULL ? FORMAT_CSV : settings->format;
+}
 
 typedef enum { TRACE_READ, TRACE_WRITE, TRACE_DELETE } TraceOperation;
 
@@ -25,14 +48,18 @@ typedef struct {
 // What has been read so far.
 typedef struct {
     uint64_t requests, distinct_keys, absent_requests;
-    int64_t span_ns; // TIME_NEVER if the trace has no times
-    double zipf;     // the fitted exponent; NAN if there are too few requests
+    uint64_t skipped; // records that the format or a setting leaves out, such as PING in a MONITOR log
+    int64_t span_ns;  // TIME_NEVER if the trace has no times
+    double zipf;      // the fitted exponent; NAN if there are too few requests
 } TraceSummary;
 
 typedef struct Trace Trace;
 
-// Checks the settings against each other, and that the file can be opened.
+// Checks the settings against each other, and that the file can be opened. A pipe on standard input is copied to a
+// temporary file here, so that every case can read it.
 bool trace_check(const TraceSettings *settings, Error *error);
+// Whether two cases' settings give the same keys, so that they can share the result of trace_collect_keys.
+bool trace_same(const TraceSettings *a, const TraceSettings *b);
 
 // With `rows` NULL every key exists, and rows are numbered in order of first appearance. NULL on failure.
 Trace *trace_open(const TraceSettings *settings, const KeySpace *rows, Error *error);

@@ -1,0 +1,76 @@
+// Reads a key file or a trace into batches of records. A format is one file here and one row in reader.c.
+#pragma once
+
+#include "workloads/input/cell.h"
+#include "workloads/input/input.h"
+#include "workloads/trace.h"
+
+enum { KEY_MOST = 16 << 10 }; // bytes in a key, without the prefix
+
+// Start with all zeros, and free `bytes` at the end.
+typedef struct {
+    size_t count;
+    uint64_t ids[KEY_BATCH];
+    Key text[KEY_BATCH];
+    int64_t time_ns[KEY_BATCH], ttl_ns[KEY_BATCH];
+    uint8_t operations[KEY_BATCH];
+    uint8_t *bytes; // of the text keys, one after another
+    size_t bytes_used, byte_room;
+} Records;
+
+typedef struct Reader Reader;
+
+typedef struct {
+    bool binary;
+    size_t state_bytes;
+    // Says what the records will hold, and may read a header.
+    bool (*open)(Reader *reader, Error *error);
+    // Adds records until there are KEY_BATCH or the file ends.
+    bool (*read)(Reader *reader, Records *records, Error *error);
+    void (*close)(Reader *reader); // optional. It is called even if `open` failed
+} Format;
+
+extern const Format lines_format, csv_format, twitter_format, meta_kvcache_format, oracle_general_format,
+    redis_monitor_format;
+
+struct Reader {
+    TraceSettings settings; // a key file is read as a trace with no times
+    Input input;
+    const Format *format;
+    void *state;
+    Key prefix;
+    bool has_ids; // and otherwise text
+    bool has_times, has_operations, has_ttls;
+    int64_t tick_ns; // the finest step that the times have shown
+    int64_t first_ns, latest_ns;
+    uint64_t skipped;
+};
+
+// With `integers`, text keys become ids. Close the reader even if this fails.
+bool reader_open(Reader *reader, const TraceSettings *settings, const char *section, bool integers, Error *error);
+// Replaces the records with the next ones; none at the end.
+bool reader_next(Reader *reader, Records *records, Error *error);
+void reader_close(Reader *reader);
+
+static inline KeyBatch reader_keys(const Reader *reader, const Records *records) {
+    return (KeyBatch){records->count, reader->has_ids ? records->ids : NULL, reader->has_ids ? NULL : records->text};
+}
+
+// The rest is for formats. A record's other fields are set at records->count, and then its key completes it.
+bool reader_add_key(Reader *reader, Records *records, Key key, Error *error);
+// For a line or a cell that a person or an export wrote: it is first checked for NULL and for a spreadsheet's damage.
+bool reader_add_cell(Reader *reader, Records *records, Key cell, Error *error);
+
+bool reader_time_fell(const Reader *reader, int64_t time_ns, Error *error);
+
+// `time_ns` is not negative, and counts from any origin.
+static inline bool reader_set_time(Reader *reader, Records *records, int64_t time_ns, Error *error) {
+    if (reader->first_ns < 0)
+        reader->first_ns = time_ns;
+    if (time_ns >= reader->latest_ns)
+        reader->latest_ns = time_ns;
+    else if (reader->has_times && reader->latest_ns - time_ns > reader->settings.disorder_ns)
+        return reader_time_fell(reader, time_ns, error);
+    records->time_ns[records->count] = reader->latest_ns - reader->first_ns;
+    return true;
+}

@@ -1,0 +1,40 @@
+// Classifies bytes, and shows them safely.
+#include "workloads/input/cell.h"
+
+#include "base/text.h"
+
+unsigned cell_kinds(Key cell) {
+    unsigned kinds = 0;
+    for (size_t i = 0; i < cell.length; i++) {
+        const uint8_t byte = cell.bytes[i], lower = byte | 0x20;
+        const bool letter = (lower >= 'a' && lower <= 'z') || byte == '_' || byte > 127;
+        kinds |= is_digit(byte) ? HAS_DIGIT : letter ? HAS_LETTER : is_blank(byte) ? HAS_BLANK : HAS_MARK;
+    }
+    return kinds;
+}
+
+// The bytes of the printable character that it starts with; 0 if there is none.
+static size_t printable_length(Key cell) {
+    const uint8_t lead = cell.bytes[0];
+    const size_t length = lead < 0x7f ? lead >= ' ' : lead < 0xc2 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
+    if (lead > 0xf4 || length > cell.length || (lead == 0xc2 && cell.bytes[1] < 0xa0))
+        return 0;
+    for (size_t i = 1; i < length; i++)
+        if ((cell.bytes[i] & 0xc0) != 0x80)
+            return 0;
+    return length;
+}
+
+Shown cell_show(Key cell) {
+    Shown shown = {{0}};
+    while (cell.length > 0 && strlen(shown.text) < sizeof shown.text - 16) {
+        const size_t length = printable_length(cell);
+        if (length > 0)
+            text_append(shown.text, sizeof shown.text, "%.*s", (int)length, (const char *)cell.bytes);
+        else
+            text_append(shown.text, sizeof shown.text, cell.bytes[0] == '\t' ? "\\t" : "\\x%02x", cell.bytes[0]);
+        cell = cell_after(cell, max_u64(length, 1));
+    }
+    text_append(shown.text, sizeof shown.text, "%s", cell.length > 0 ? "..." : "");
+    return shown;
+}

@@ -1,0 +1,62 @@
+// How to read a file of text. The `keys` and `trace` sections share these settings. All zeros is the default.
+#pragma once
+
+#include "base/setting.h"
+
+enum { PREFIX_MOST = 200 };
+
+typedef enum { HEADER_AUTO, HEADER_PRESENT, HEADER_ABSENT } HeaderRule;
+typedef enum { NULLS_REFUSE, NULLS_SKIP, NULLS_KEEP } NullRule;
+typedef enum { SPACES_AUTO, SPACES_KEEP, SPACES_TRIM } SpaceRule;
+typedef enum { ESCAPES_AUTO, ESCAPES_BACKSLASH, ESCAPES_NONE } EscapeRule;
+
+typedef struct {
+    const char *column, *delimiter, *encoding;
+    HeaderRule header;
+    NullRule nulls;
+    SpaceRule spaces;
+    EscapeRule escapes;
+    bool verbatim;
+} TextSettings;
+
+extern const char *const header_words[], *const null_words[], *const space_words[], *const escape_words[];
+
+// The rows of a SettingTable for a TextSettings at offset `at`.
+// clang-format off
+#define TEXT_SETTINGS(at)                                                                                              \
+    {"column", SETTING_TEXT, (at) + offsetof(TextSettings, column), NULL,                                              \
+     .help = "The column of a CSV file or a printed table that holds the keys: its name, or its number from 1."},      \
+    {"header", SETTING_WORD, (at) + offsetof(TextSettings, header), "auto",                                            \
+     "Whether the first row names the columns. auto stops and asks when the file leaves that in doubt.",               \
+     .words = header_words},                                                                                           \
+    {"delimiter", SETTING_TEXT, (at) + offsetof(TextSettings, delimiter), NULL,                                        \
+     .help = "What separates the columns: one character, tab or space. Left out, it is whichever of a comma, a "       \
+             "semicolon, a tab or a bar the file uses."},                                                              \
+    {"encoding", SETTING_TEXT, (at) + offsetof(TextSettings, encoding), NULL,                                          \
+     .help = "Converts the file to UTF-8 from this encoding, such as utf-16 or gbk. Left out, keys are the file's "    \
+             "own bytes."},                                                                                            \
+    {"nulls", SETTING_WORD, (at) + offsetof(TextSettings, nulls), "refuse",                                            \
+     "What to do with a key that is NULL, \\N or an empty cell: stop, leave the row out, or take it as text.",         \
+     .words = null_words},                                                                                             \
+    {"spaces", SETTING_WORD, (at) + offsetof(TextSettings, spaces), "auto",                                            \
+     "Spaces around a key. auto trims them if the header is padded too, stops if most keys have them, and otherwise "  \
+     "keeps them.", .words = space_words},                                                                             \
+    {"escapes", SETTING_WORD, (at) + offsetof(TextSettings, escapes), "auto",                                          \
+     "Whether a backslash in a column escapes the next character, as in MySQL's INTO OUTFILE. auto stops at a key "    \
+     "where that matters.", .words = escape_words},                                                                    \
+    {"verbatim", SETTING_FLAG, (at) + offsetof(TextSettings, verbatim), "false",                                       \
+     .help = "Takes each line or cell as a key just as it stands, however much it looks like a header, a row of "      \
+             "columns, quoted text or a number that a spreadsheet rounded."}
+// clang-format on
+
+// `section` is "keys" or "trace".
+bool text_settings_check(const TextSettings *settings, const char *section, Error *error);
+// The name of the first setting in which they differ, or NULL.
+const char *text_settings_difference(const TextSettings *a, const TextSettings *b);
+// The delimiter's byte; 0 if it is left out or is not valid.
+uint8_t text_settings_delimiter(const TextSettings *settings);
+
+// The path of a setting, for error_setting.
+ShortText setting_path(const char *section, const char *name);
+// Either may be NULL.
+bool same_text(const char *a, const char *b);
