@@ -13,6 +13,12 @@ enum { TABLE_SLACK = 64 };
 void *memory_table(uint64_t bytes, Error *error);
 void memory_free(void *table, uint64_t bytes);
 
+// Use this, not the bare builtin: GCC takes a function that only prefetches to have no effect, and drops calls to it.
+ALWAYS_INLINE void memory_prefetch(const void *address) {
+    __builtin_prefetch(address);
+    __asm__ volatile("");
+}
+
 // Enlarges a table (or makes one from NULL), zeroing the new part. On failure it returns NULL; the old table stands.
 void *memory_grow(void *table, uint64_t bytes, uint64_t new_bytes, Error *error);
 

@@ -48,7 +48,7 @@ static bool insert(Filter *filter, const KeyBatch *keys, const KeySource *held, 
     uint64_t *words = bitmap->words, added = 0;
     for (size_t i = 0; i < batch.count; i++) {
         if (i + IDS_AHEAD < batch.count)
-            __builtin_prefetch(&words[bit_of(&profile, batch.ids[i + IDS_AHEAD]) / 64]);
+            memory_prefetch(&words[bit_of(&profile, batch.ids[i + IDS_AHEAD]) / 64]);
         const uint64_t bit = bit_of(&profile, batch.ids[i]), inside = bit < profile.id_range;
         added += inside & ~(words[bit / 64] >> bit % 64);
         words[bit / 64] |= inside << bit % 64;
@@ -74,7 +74,7 @@ ALWAYS_INLINE void test_ids(const Filter *filter, KeyBatch keys, LookupMode mode
     uint8_t answer = 0;
     for (size_t i = 0; i < keys.count; i++) {
         if (mode == LOOKUP_BATCH && i + IDS_AHEAD < keys.count)
-            __builtin_prefetch(&words[bit_of(&profile, keys.ids[i + IDS_AHEAD]) / 64]);
+            memory_prefetch(&words[bit_of(&profile, keys.ids[i + IDS_AHEAD]) / 64]);
         const uint64_t bit = bit_of(&profile, keys.ids[mode == LOOKUP_CHAINED ? i + kernel_wait_for(answer) : i]);
         found[i] = answer = words[bit / 64] >> bit % 64 & 1;
     }

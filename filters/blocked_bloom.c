@@ -93,7 +93,7 @@ ALWAYS_INLINE Lanes bits_of(Place place, unsigned part) {
     return lanes_one_bit(salts.parts[part] * (uint32_t)place.word[1] >> 27);
 }
 
-ALWAYS_INLINE void prefetch(const Filter *filter, Place place) { __builtin_prefetch(block_at(filter, place)); }
+ALWAYS_INLINE void prefetch(const Filter *filter, Place place) { memory_prefetch(block_at(filter, place)); }
 
 ALWAYS_INLINE bool probe(const Filter *filter, Place place) {
     bool found = true;

@@ -44,7 +44,7 @@ ALWAYS_INLINE uint64_t bloom_cell(const BloomTable *table, unsigned cell_bits, u
 
 ALWAYS_INLINE void bloom_prefetch(const BloomTable *table, unsigned cell_bits, uint64_t hash) {
     for (unsigned i = 0; i < table->shape.hashes; i++, hash = bloom_next(hash))
-        __builtin_prefetch(bloom_word(table, cell_bits, reduce(hash, table->shape.cells)));
+        memory_prefetch(bloom_word(table, cell_bits, reduce(hash, table->shape.cells)));
 }
 
 ALWAYS_INLINE bool bloom_test(const BloomTable *table, unsigned cell_bits, uint64_t hash) {
@@ -65,7 +65,7 @@ ALWAYS_INLINE void bloom_test_block(const BloomTable *shared, unsigned cell_bits
         states[i] = hashes[i], owners[i] = (uint16_t)i;
     for (unsigned round = 0; round < table.shape.hashes && count > 0; round++) {
         for (size_t i = 0; table.bytes >= KERNEL_FAR_BYTES && i < count; i++)
-            __builtin_prefetch(bloom_word(&table, cell_bits, reduce(states[i], table.shape.cells)));
+            memory_prefetch(bloom_word(&table, cell_bits, reduce(states[i], table.shape.cells)));
         size_t kept = 0;
         for (size_t i = 0; i < count; i++) {
             const uint64_t state = states[i];

@@ -100,7 +100,7 @@ ALWAYS_INLINE CuckooHome cuckoo_home(CuckooLayout layout, const CuckooTable *tab
 }
 
 ALWAYS_INLINE void cuckoo_prefetch(const CuckooTable *table, uint64_t bucket) {
-    __builtin_prefetch(table->memory + bucket * table->bucket_bits / 8);
+    memory_prefetch(table->memory + bucket * table->bucket_bits / 8);
 }
 
 ALWAYS_INLINE bool cuckoo_is_sorted(CuckooLayout layout, const CuckooTable *table) {

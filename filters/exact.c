@@ -197,7 +197,7 @@ ALWAYS_INLINE bool visit_all(Exact *exact, const KeyBatch *keys, Visit *visit, u
          first += count) {
         for (size_t i = 0; i < count; i++) {
             if (i + KEYS_AHEAD < count)
-                __builtin_prefetch(&exact->set.slots[reduce(hashes[i + KEYS_AHEAD], exact->set.slot_count)]);
+                memory_prefetch(&exact->set.slots[reduce(hashes[i + KEYS_AHEAD], exact->set.slot_count)]);
             answers[first + i] = visit(exact, hashes[i], key_at(keys, first + i), error);
             if (answers[first + i] == INSERT_REFUSED)
                 return false;

@@ -92,13 +92,16 @@ void filter_destroy(Filter *filter) {
 }
 
 uint64_t filter_tally(const uint8_t *answers, size_t count, uint8_t value) {
+    enum { RUN = 128 }; // a byte-wide sum of a constant length vectorises best
     uint64_t total = 0;
-    for (size_t start = 0; start < count; start += 240) { // a byte-wide sum vectorises best
+    for (; count >= RUN; count -= RUN, answers += RUN) {
         uint8_t part = 0;
-        for (size_t i = start, end = min_u64(count, start + 240); i < end; i++)
+        for (size_t i = 0; i < RUN; i++)
             part += answers[i] == value;
         total += part;
     }
+    for (size_t i = 0; i < count; i++)
+        total += answers[i] == value;
     return total;
 }
 

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/memory.h"
 #include "filters/filter.h"
 
 enum { KERNEL_BLOCK = 64, PLACE_WORDS = 5 };
@@ -20,7 +21,7 @@ typedef struct {
 typedef struct {
     unsigned words; // how many words of a Place the design uses
     Place (*locate)(const Filter *filter, uint64_t hash);
-    void (*prefetch)(const Filter *filter, Place place);
+    void (*prefetch)(const Filter *filter, Place place); // with memory_prefetch
     bool (*probe)(const Filter *filter, Place place);
     uint64_t prefetch_from_bytes; // a smaller table is in the CPU's cache, where prefetching only costs
 } Steps;

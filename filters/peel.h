@@ -43,7 +43,7 @@ ALWAYS_INLINE Place peel_place(SlotOf *slot_of, unsigned arity, unsigned bytes, 
 
 ALWAYS_INLINE void peel_prefetch(unsigned arity, unsigned bytes, const Filter *filter, Place place) {
     for (unsigned way = 0; way < arity; way++)
-        __builtin_prefetch(as_static(filter)->table + (bytes > 0 ? place.word[way] * bytes : place.word[way] / 8));
+        memory_prefetch(as_static(filter)->table + (bytes > 0 ? place.word[way] * bytes : place.word[way] / 8));
 }
 
 ALWAYS_INLINE bool peel_probe(unsigned arity, unsigned bytes, const Filter *filter, Place place) {

@@ -174,8 +174,8 @@ ALWAYS_INLINE const uint32_t *first_word(const Filter *filter, Place place) {
 ALWAYS_INLINE void prefetch(const Filter *filter, Place place) {
     const size_t words = SPAN_BLOCKS * filter->plan.fingerprint_bits, line_words = 16;
     for (size_t word = 0; word < words; word += line_words)
-        __builtin_prefetch(first_word(filter, place) + word);
-    __builtin_prefetch(first_word(filter, place) + words - 1);
+        memory_prefetch(first_word(filter, place) + word);
+    memory_prefetch(first_word(filter, place) + words - 1);
 }
 
 ALWAYS_INLINE bool probe(const Filter *filter, Place place) {
