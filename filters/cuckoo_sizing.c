@@ -64,7 +64,8 @@ static bool holds(const CuckooShape *shape, double keys, Risk risk) {
     const double slots = (double)shape->buckets * (double)shape->bucket_size, tries = (double)shape->max_kicks + 2;
     const double rarity = log1p(keys / tries / (safe ? 1e-5 : M_LN2)); // how rare a failed search has to be
     const double shortfall = limits[size].slope * pow(rarity / tries, limits[size].power);
-    const double margin = safe ? hypot(1.25 * shortfall, 5 * limits[size].spread / sqrt(slots)) : shortfall;
+    const double scatter = 5 * limits[size].spread / sqrt(slots) + 20 / slots; // the tail is longest in tiny tables
+    const double margin = safe ? hypot(1.25 * shortfall, scatter) : shortfall;
     // Crowding falls only as a power of the size, so a large table accepts more of it than a small one.
     const double most_crowding = safe ? fmin(fmax(1e-8 * keys, 1e-6), 1e-3) : M_LN2;
     return keys <= slots * limits[size].threshold * exp(-margin) && crowding_risk(shape, keys) <= most_crowding;
