@@ -62,7 +62,7 @@ static FilterStats totals(const Cuckoo *cuckoo) {
         matches += (double)table->stored * cuckoo_match_chance(&table->shape);
     }
     stats.load = stored / slots;
-    stats.fpr_model = cuckoo_rate(&cuckoo->filter.plan.hasher, stored, matches);
+    stats.fpr_model = pairing_rate(&cuckoo->filter.plan.hasher, stored, matches);
     return stats;
 }
 

@@ -2,6 +2,7 @@
 #include "filters/cuckoo_sizing.h"
 
 #include "base/packed.h"
+#include "filters/pairing.h"
 
 static const uint64_t most_buckets = UINT64_C(1) << 50;
 
@@ -104,13 +105,6 @@ double cuckoo_match_chance(const CuckooShape *shape) {
     return (2 - (double)(shape->buckets % 2) / buckets) / buckets / fingerprints(shape);
 }
 
-double cuckoo_rate(const Hasher *hasher, double stored, double matches) {
-    if (stored <= 0)
-        return 0;
-    const double same_hash = hasher_floor(hasher, stored);
-    return same_hash - (1 - same_hash) * expm1(-matches * hasher_distinct(hasher, stored) / stored);
-}
-
 static double poisson_at_least(double mean, uint64_t count) {
     double term = exp(-mean), below = 0;
     for (uint64_t i = 0; i < count; i++) {
@@ -160,7 +154,7 @@ static Forecast forecast(CuckooShape shape, double keys, Risk risk) {
 
 double cuckoo_model(const FilterPlan *plan, double keys) {
     const Forecast grown = forecast(*cuckoo_planned(plan), keys, RISK_EVEN);
-    return cuckoo_rate(&plan->hasher, grown.stored, grown.matches);
+    return pairing_rate(&plan->hasher, grown.stored, grown.matches);
 }
 
 static bool size_for_budget(const FilterPlan *plan, CuckooShape *shape, uint64_t narrowest, uint64_t widest,

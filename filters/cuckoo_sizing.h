@@ -26,8 +26,6 @@ uint64_t cuckoo_safe_keys(const CuckooShape *shape);
 
 // How many of a table's fingerprints an absent key is expected to match, for each one stored.
 double cuckoo_match_chance(const CuckooShape *shape);
-// The false-positive rate of `stored` keys in all, which an absent key is expected to match `matches` times.
-double cuckoo_rate(const Hasher *hasher, double stored, double matches);
 
 // FilterType.plan and FilterType.model.
 bool cuckoo_plan(FilterPlan *plan, Error *error);

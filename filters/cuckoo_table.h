@@ -6,6 +6,7 @@
 
 #include "base/packed.h"
 #include "filters/cuckoo_sizing.h"
+#include "filters/pairing.h"
 #include "filters/semisort.h"
 
 // The functions below take the layout as a constant, so that each compiles to a kernel with no choices left in it.
@@ -20,7 +21,6 @@ typedef struct {
     const uint64_t *heads; // the semi-sorted decoder, or NULL
     uint64_t buckets;      // base << levels
     uint32_t base, levels;
-    uint32_t odd;        // 1 if `base` is even
     uint32_t print_most; // the largest fingerprint, and their mask
     uint32_t bits, slots, bucket_bits;
     uint32_t groups, group_slots, group_bits;
@@ -55,7 +55,6 @@ static inline CuckooTable cuckoo_table(const CuckooShape *shape, uint32_t levels
                          .buckets = shape->buckets,
                          .base = base,
                          .levels = levels,
-                         .odd = ~base & 1,
                          .print_most = (uint32_t)low_bits(bits),
                          .bits = bits,
                          .slots = (uint32_t)shape->bucket_size,
@@ -79,16 +78,11 @@ static inline CuckooTable cuckoo_table(const CuckooShape *shape, uint32_t levels
     return table;
 }
 
-// A fingerprint's two buckets add up to a hash of it, modulo the bucket count. Unlike the paper's exclusive or, that
-// works for any count. The sum is odd where the count is even, so that the two differ.
 ALWAYS_INLINE uint64_t cuckoo_partner(CuckooLayout layout, const CuckooTable *table, uint64_t bucket, uint64_t print) {
-    uint32_t mixed = (uint32_t)print * UINT32_C(0x9e3779b1);
-    mixed = (mixed ^ mixed >> 15) * UINT32_C(0x85ebca6b);
-    uint64_t sum = (uint64_t)mixed * table->base >> 32 | table->odd;
+    uint64_t sum = pairing_sum((uint32_t)print, table->base);
     if (layout == LAYOUT_ANY && table->levels > 0)
         sum += table->base * (hash_mix64(print) & packed_mask(table->levels));
-    const uint64_t partner = sum - bucket;
-    return partner + (table->buckets & (uint64_t)((int64_t)partner >> 63));
+    return pairing_other(bucket, sum, table->buckets);
 }
 
 ALWAYS_INLINE CuckooHome cuckoo_home(CuckooLayout layout, const CuckooTable *table, uint64_t hash) {

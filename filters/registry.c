@@ -13,6 +13,7 @@
     X(scalable_bloom) \
     /* fingerprint tables */ \
     X(cuckoo) \
+    X(quotient) \
     /* static filters */ \
     X(xor) \
     X(fuse) \
