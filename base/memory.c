@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 
+#include "base/machine.h"
 #include "base/text.h"
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20, MAPPED_FROM = 512 << 10 };
@@ -69,7 +69,7 @@ bool memory_reserve_table(void *table, uint64_t *bytes, uint64_t needed, Error *
     // A large table grows by less, and only while there is twice that much left, for the tables that grow with it.
     const uint64_t large = 128 << 20, step = *bytes < large ? *bytes : *bytes / 4;
     const uint64_t larger = max_u64(needed, *bytes + step);
-    if (larger > large && 2 * (larger - *bytes) > memory_available())
+    if (larger > large && 2 * (larger - *bytes) > machine_memory_available())
         return error_set(error, ERROR_INPUT, "not enough memory to grow a table to %s",
                          text_bytes((double)larger).text);
     void *items = NULL;
@@ -94,49 +94,6 @@ bool memory_reserve(void *array, size_t *capacity, size_t needed, size_t item_by
     memcpy(array, &items, sizeof items);
     *capacity = larger;
     return true;
-}
-
-// The rest of the first line of `path` that holds `label`; empty if there is none.
-static void read_labelled(const char *path, const char *label, char *rest, size_t size) {
-    rest[0] = '\0';
-    FILE *file = fopen(path, "r");
-    if (file == NULL)
-        return;
-    for (char line[1024]; rest[0] == '\0' && fgets(line, sizeof line, file) != NULL;) {
-        const char *found = strstr(line, label);
-        if (found != NULL)
-            snprintf(rest, size, "%.*s", (int)strcspn(found + strlen(label), "\n"), found + strlen(label));
-    }
-    fclose(file);
-}
-
-static uint64_t read_limit(const char *path, const char *label, uint64_t unit) {
-    char rest[64];
-    read_labelled(path, label, rest, sizeof rest);
-    const uint64_t value = strtoull(rest, NULL, 10);
-    return value == 0 ? UINT64_MAX : value * unit;
-}
-
-// A cgroup is bound by its own limit and by each of its parents'.
-static uint64_t cgroup_limit(const char *label, const char *root, const char *file) {
-    char group[1024];
-    read_labelled("/proc/self/cgroup", label, group, sizeof group);
-    uint64_t limit = UINT64_MAX;
-    for (char *end = group + strlen(group); end != NULL; end = strrchr(group, '/')) {
-        *end = '\0';
-        char path[1200];
-        snprintf(path, sizeof path, "%s%s/%s", root, group, file);
-        limit = min_u64(limit, read_limit(path, "", 1));
-    }
-    return limit;
-}
-
-uint64_t memory_available(void) {
-    struct rlimit space = {.rlim_cur = RLIM_INFINITY};
-    getrlimit(RLIMIT_AS, &space);
-    return min_u64(min_u64(read_limit("/proc/meminfo", "MemAvailable:", 1024), space.rlim_cur),
-                   min_u64(cgroup_limit("0::", "/sys/fs/cgroup", "memory.max"),
-                           cgroup_limit(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes")));
 }
 
 struct ArenaBlock {

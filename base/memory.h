@@ -29,9 +29,6 @@ bool memory_reserve_table(void *table, uint64_t *bytes, uint64_t needed, Error *
 // Makes room for `needed` items in a malloc'ed array, doubling `*capacity`. `array` is the address of the pointer.
 bool memory_reserve(void *array, size_t *capacity, size_t needed, size_t item_bytes, Error *error);
 
-// What this process can still use: the least of the machine's available memory, its cgroups' limits and RLIMIT_AS.
-uint64_t memory_available(void);
-
 // Small allocations that are freed together. Start with {0}. Each call returns zeroed memory, or NULL.
 typedef struct {
     struct ArenaBlock *newest;

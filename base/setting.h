@@ -33,7 +33,9 @@ typedef struct {
     bool required;            // the user must give it
     const char *off;          // a word such as "none", "auto", "never" or "unlimited"
     const char *const *words; // of a SETTING_WORD; ends with NULL
-    uint32_t only;            // in a list item: applies only if the item's type has one of these bits. 0: always
+    unsigned
+        rivals; // settings of one table with the same number here are alternatives: an override of one drops the others
+    uint32_t only; // in a list item: applies only if the item's type has one of these bits. 0: always
 } Setting;
 
 typedef struct {

@@ -17,6 +17,19 @@ void text_append(char *buffer, size_t size, const char *format, ...) {
     va_end(arguments);
 }
 
+void text_make_printable(char *text, bool keep_newlines) {
+    char *out = text;
+    for (const unsigned char *in = (const unsigned char *)text; *in != '\0'; in++) {
+        const bool wide_control = in[0] == 0xc2 && in[1] >= 0x80 && in[1] < 0xa0;
+        const bool control = wide_control || *in == 0x7f || (*in < ' ' && !(keep_newlines && *in == '\n'));
+        *out++ = (char)(control ? ' ' : *in);
+        in += wide_control;
+    }
+    while (out > text && out[-1] == ' ')
+        out--;
+    *out = '\0';
+}
+
 ShortText text_number(double value) {
     ShortText out = {""};
     if (!(fabs(value) >= 999.5 && fabs(value) < 1e19)) {

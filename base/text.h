@@ -1,6 +1,7 @@
 // Numbers as people read them, and hints for mistyped words.
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -17,6 +18,9 @@ ShortText text_time(double time_ns); // 200 us, 1.5 s
 
 // Appends to the string in `buffer`, cutting what does not fit.
 void text_append(char *buffer, size_t size, const char *format, ...) __attribute__((format(printf, 3, 4)));
+
+// Turns control characters into spaces, since they could act in a terminal or a script, and drops spaces at the end.
+void text_make_printable(char *text, bool keep_newlines);
 
 // Finds the valid word nearest to a mistyped one: start with {.word = typed}, and offer each valid word.
 typedef struct {

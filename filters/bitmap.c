@@ -1,4 +1,5 @@
 // One bit for each id of the whole range. It is exact, and costs the same however few of the ids exist.
+#include "base/machine.h"
 #include "base/memory.h"
 #include "filters/kernel.h"
 
@@ -15,7 +16,7 @@ static bool plan(FilterPlan *plan, Error *error) {
         return error_set(error, ERROR_UNFIT,
                          "a bitmap needs integer ids from a bounded range, and UUIDs and keys from a file have none");
     plan->bytes = max_u64(1, divide_up(plan->keys.id_range, 64)) * sizeof(uint64_t);
-    if (plan->bytes > ALWAYS_FITS_BYTES && plan->bytes > memory_available())
+    if (plan->bytes > ALWAYS_FITS_BYTES && plan->bytes > machine_memory_available())
         return error_set(error, ERROR_UNFIT,
                          "a bit for each of %s possible ids would need %s, more than is free; it suits a smaller "
                          "keys.range",

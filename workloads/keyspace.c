@@ -16,7 +16,8 @@ static const char *const layouts[] = {"sequential", "random", "uuid", NULL};
 static const char *const absents[] = {"random", "next", NULL};
 
 static const Setting settings_list[] = {
-    {"count", SETTING_COUNT, offsetof(KeySettings, count), NULL, "How many rows exist.", .low = 1, .high = 1e12},
+    {"count", SETTING_COUNT, offsetof(KeySettings, count), NULL, "How many rows exist.", .low = 1, .high = 1e12,
+     .rivals = 1},
     {"first", SETTING_COUNT, offsetof(KeySettings, first), "0", "The lowest id.", .high = 4e18},
     {"prefix", SETTING_TEXT, offsetof(KeySettings, prefix), NULL,
      .help = "A key is this text and then the decimal id. With no prefix it is the id as 8 little-endian bytes; an "
@@ -37,7 +38,8 @@ static const Setting settings_list[] = {
      .low = 1, .high = 1000},
     {"file", SETTING_PATH, offsetof(KeySettings, file), NULL,
      .help = "A file of real keys in place of `count`: one a line, or a `column` of a CSV export. It may be "
-             "compressed; \"-\" is standard input. Repeats count once."},
+             "compressed; \"-\" is standard input. Repeats count once.",
+     .rivals = 1},
     {"absent_file", SETTING_PATH, offsetof(KeySettings, absent_file), NULL,
      .help = "Keys that do not exist, for probes and attacks, in the same form as `file`. Left out, absent keys are "
              "made to look like the real ones."},

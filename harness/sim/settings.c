@@ -57,10 +57,10 @@ static const Setting traffic_list[] = {
 #define CACHE(field) offsetof(CacheSettings, field)
 static const Setting cache_list[] = {
     {"capacity", SETTING_COUNT, CACHE(capacity), "unlimited",
-     "The most entries, null ones included. 0 is no cache. Give this or `memory`.", .off = "unlimited"},
+     "The most entries, null ones included. 0 is no cache. Give this or `memory`.", .off = "unlimited", .rivals = 1},
     {"memory", SETTING_SIZE, CACHE(memory), "unlimited",
      "Redis's maxmemory. An entry costs its key, its value and Redis's overhead; a filter in Redis counts too.",
-     .low = 1, .off = "unlimited"},
+     .low = 1, .off = "unlimited", .rivals = 1},
     {"value_size", SETTING_SIZE, CACHE(value_size), "100B", "The size of a cached row, for `memory`.",
      .high = 512 << 20},
     {"max_qps", SETTING_RATE, CACHE(max_qps), "none",
@@ -120,9 +120,10 @@ static const Setting cache_list[] = {
 #define DATABASE(field) offsetof(DatabaseSettings, field)
 static const Setting database_list[] = {
     {"connections", SETTING_COUNT, DATABASE(connections), "auto",
-     "Queries that run at once. auto: 32, or what `max_qps` needs.", .low = 1, .high = 1e8, .off = "auto"},
+     "Queries that run at once. auto: 32, or what `max_qps` needs.", .low = 1, .high = 1e8, .off = "auto", .rivals = 1},
     {"max_qps", SETTING_RATE, DATABASE(max_qps), "auto",
-     "The queries a second that it can serve, in place of `connections`.", .above_low = true, .off = "auto"},
+     "The queries a second that it can serve, in place of `connections`.", .above_low = true, .off = "auto",
+     .rivals = 1},
     {"service_time", SETTING_TIME, DATABASE(service_time_ns), "2ms", "A query's mean time, without any wait.",
      .high = 3600e9},
     {"distribution", SETTING_WORD, DATABASE(distribution), "lognormal", "How service times vary about their mean.",
