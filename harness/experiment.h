@@ -33,7 +33,7 @@ typedef struct {
     bool (*check)(const Case *c, Needs *needs, Error *error);
     // Cases run at once on several threads, and share nothing that changes.
     bool (*run)(const Case *c, Sink *sink, Error *error);
-    // In place of `run`, for cases that must take turns. They fit in memory together.
+    // In place of `run`, for cases that must take turns. Only one at a time holds its memory.
     bool (*run_together)(const Case *cases, Sink *const *sinks, size_t count, Error *error);
 } Experiment;
 

@@ -14,7 +14,9 @@ typedef struct {
 
 typedef struct {
     double hit_ratio;
-    uint64_t repeats, threads;
+    uint64_t repeats, lookups, threads;
 } SpeedSettings;
+
+enum { REPEATS_MOST = 1000, THREADS_MOST = 256 };
 
 extern const SettingTable accuracy_settings, fill_settings, speed_settings;

@@ -24,6 +24,7 @@ typedef struct {
     uint64_t index; // in the scenario, from 0
     const char *name, *question, *setup;
     uint64_t seed;
+    Isa isa;
     bool runs[EXPERIMENT_COUNT];
 
     KeySettings keys;

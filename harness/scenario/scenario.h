@@ -4,9 +4,11 @@
 #include <stdio.h>
 
 #include "filters/registry.h"
-#include "harness/scenario/case.h"
+#include "harness/experiment.h"
 
 typedef struct Scenario Scenario;
+
+#define SETUP_DEFAULT "default" // the name of the one setup of a scenario that lists none
 
 typedef struct {
     const char *path;             // named in messages, and the base of relative paths
@@ -24,6 +26,14 @@ void scenario_free(Scenario *scenario);
 
 // Loads the key files that the cases name, each once, so that their `key_file` is set.
 bool scenario_open_inputs(Scenario *scenario, Error *error);
+
+typedef struct {
+    Needs of[EXPERIMENT_COUNT];
+} CaseNeeds;
+
+// Checks every case for each experiment and against the memory available, once the inputs are open. Unless it is
+// NULL, `needs` has a zeroed entry for each case.
+bool scenario_check(const Scenario *scenario, CaseNeeds *needs, Error *error);
 
 // Cases are ordered by setup, then filter, then the sweep, whose last setting changes fastest.
 uint64_t scenario_case_count(const Scenario *scenario);

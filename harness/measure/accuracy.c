@@ -1,0 +1,86 @@
+// The accuracy experiment: insert, remove, add, then look up every row and many absent keys.
+#include <inttypes.h>
+
+#include "harness/measure/trial.h"
+
+enum { AUTO_PROBES_MOST = 100000000 };
+
+// Probes from `probe_first` must stop short of the rows that remain.
+static uint64_t probes_at_hand(const AccuracySettings *settings, const KeySpace *keys) {
+    if (settings->probe_first == COUNT_UNSET)
+        return keys->absent_most - min_u64(keys->absent_most, settings->unknown_removals);
+    const uint64_t remaining = keys->settings.first + settings->removals, end = keys->settings.first + keys->total;
+    if (settings->probe_first >= end || remaining == end)
+        return UINT64_MAX;
+    return remaining - min_u64(remaining, settings->probe_first);
+}
+
+static bool check(const Case *c, Needs *needs, Error *error) {
+    const AccuracySettings *settings = &c->accuracy;
+    const bool from_id = settings->probe_first != COUNT_UNSET, automatic = settings->probes == COUNT_UNSET;
+    KeySpace keys;
+    if (!trial_check(c, settings->additions, &keys, needs, error))
+        return false;
+    if (settings->removals > keys.rows)
+        return error_setting(error, "accuracy.delete", "delete is more than the %" PRIu64 " keys", keys.rows);
+    if (from_id && (c->key_file != NULL || c->keys.layout != LAYOUT_SEQUENTIAL))
+        return error_setting(error, "accuracy.probe_first", "probe_first needs generated keys with sequential ids");
+    if (probes_at_hand(settings, &keys) < (automatic ? 1 : settings->probes))
+        return from_id ? error_setting(error, "accuracy.probe_first",
+                                       "the probes would include keys that exist; start them at %" PRIu64 " or later",
+                                       keys.settings.first + keys.total)
+                       : error_setting(error, "accuracy.probes", "there are only %" PRIu64 " absent keys to probe with",
+                                       probes_at_hand(settings, &keys));
+    needs->seconds += (automatic ? 5e5 : (double)settings->probes) * 10e-9;
+    return true;
+}
+
+static Probes choose_probes(const AccuracySettings *settings, const KeySpace *keys) {
+    const bool automatic = settings->probes == COUNT_UNSET;
+    const uint64_t count = automatic ? min_u64(AUTO_PROBES_MOST, probes_at_hand(settings, keys)) : settings->probes;
+    return (Probes){settings->probe_first != COUNT_UNSET
+                        ? keyspace_id_source(keys, settings->probe_first, count)
+                        : keyspace_source(keys, KEY_ABSENT | settings->unknown_removals, count),
+                    automatic ? settings->precision : NAN};
+}
+
+static bool apply_changes(Trial *trial, const AccuracySettings *settings, Sink *sink, Error *error) {
+    const FilterType *type = trial->plan.spec.type;
+    if (settings->removals + settings->unknown_removals > 0 && !trial->plan.removes)
+        return error_set(error, ERROR_UNFIT, "%s cannot delete keys", type->name);
+    if (settings->additions > 0 && type->insert == NULL)
+        return error_set(error, ERROR_UNFIT, "%s is static and cannot add keys once built", type->name);
+    const KeySource removed = keyspace_source(&trial->keys, 0, settings->removals);
+    const KeySource unknown = keyspace_source(&trial->keys, KEY_ABSENT, settings->unknown_removals);
+    if (!trial_grow_to(trial, trial->keys.rows, sink, error) || !trial_remove(trial, &removed, error) ||
+        !trial_remove(trial, &unknown, error))
+        return false;
+    trial->first = settings->removals;
+    return settings->additions == 0 || trial_grow_to(trial, trial->keys.total, sink, error);
+}
+
+static bool run(const Case *c, Sink *sink, Error *error) {
+    AccuracyRow row;
+    table_blank(&accuracy_table, &row);
+    Trial trial;
+    bool ok = trial_open(&trial, c, c->accuracy.additions, error) && apply_changes(&trial, &c->accuracy, sink, error);
+    if (ok) {
+        const Snapshot *state = &row.state;
+        const Probes probes = choose_probes(&c->accuracy, &trial.keys);
+        trial_snapshot(&trial, &probes, &row.state);
+        if (state->fpr > 0 && state->fpr < 1 && state->false_negatives == 0)
+            row.space_overhead = state->bits_per_key / -log2(state->fpr) - 1;
+        // No false positive in too few probes shows nothing, so then the bound is judged.
+        const double rate = state->false_positives == 0 && state->fpr_model != 0 ? state->fpr_high : state->fpr;
+        row.meets_goal =
+            goal_judge(&c->goal, &(Achieved){rate, (double)state->bytes, NAN, NAN, NAN, state->false_negatives});
+        ok = sink->add(sink, &accuracy_table, &row, error);
+    } else {
+        row.meets_goal = goal_is_set(&c->goal) ? 0 : COUNT_UNSET;
+        ok = trial_unfit_row(&accuracy_table, &row, row.state.note, sink, error);
+    }
+    trial_close(&trial);
+    return ok;
+}
+
+const Experiment accuracy_experiment = {"accuracy", {&accuracy_table}, .check = check, .run = run};

@@ -1,0 +1,145 @@
+// The fill experiment: keys go in one at a time, as in production, and the filter is described after each step.
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/clock.h"
+#include "base/memory.h"
+#include "harness/measure/timing.h"
+#include "harness/measure/trial.h"
+
+enum { AUTO_PROBES_MOST = 1000000 };
+
+typedef struct {
+    Trial trial;
+    uint64_t copies;
+    double clock_cost_ns;
+    double first_refusal_load;
+    uint64_t *chains; // the kick histogram after the step before
+    size_t chain_lengths, chain_capacity;
+} Filling;
+
+static bool check(const Case *c, Needs *needs, Error *error) {
+    KeySpace keys;
+    if (!trial_check(c, 0, &keys, needs, error))
+        return false;
+    if (c->fill.probes != COUNT_UNSET && c->fill.probes > keys.absent_most)
+        return error_setting(error, "fill.probes", "there are only %" PRIu64 " absent keys to probe with",
+                             keys.absent_most);
+    const double steps = (double)min_u64(c->fill.steps, keys.rows);
+    const double probes = c->fill.probes == COUNT_UNSET ? AUTO_PROBES_MOST / 2.0 : (double)c->fill.probes;
+    needs->seconds = needs->seconds * (4 * (double)c->fill.copies + steps / 6) + steps * probes * 5e-9;
+    return true;
+}
+
+typedef struct {
+    int64_t total_ns, worst_ns;
+} Elapsed;
+
+static bool insert_row(Filling *filling, const KeyBatch *key, Elapsed *elapsed, Error *error) {
+    Trial *trial = &filling->trial;
+    KeySource held = trial_rows(trial);
+    bool accepted = false;
+    for (uint64_t copy = 0; copy < filling->copies; copy++) {
+        uint8_t status = INSERT_REFUSED;
+        const int64_t start = clock_ns();
+        const bool ok = filter_insert(trial->filter, key, &held, &status, error);
+        const int64_t took = clock_ns() - start;
+        if (!ok)
+            return false;
+        *elapsed = (Elapsed){elapsed->total_ns + took, took > elapsed->worst_ns ? took : elapsed->worst_ns};
+        if (status == INSERT_REFUSED && trial->refused++ == 0)
+            filling->first_refusal_load = filter_stats(trial->filter).load;
+        accepted |= status != INSERT_REFUSED;
+        held.count += copy == 0;
+    }
+    trial_record(trial, accepted);
+    return true;
+}
+
+static bool insert_step(Filling *filling, uint64_t end, FillRow *row, Error *error) {
+    Trial *trial = &filling->trial;
+    const double inserts = (double)(end - trial->end) * (double)filling->copies;
+    Elapsed elapsed = {0};
+    while (trial->end < end) {
+        const KeyBatch batch = trial_next_rows(trial, end);
+        for (size_t i = 0; i < batch.count; i++) {
+            const KeyBatch key = key_slice(&batch, i, 1);
+            if (!insert_row(filling, &key, &elapsed, error))
+                return false;
+        }
+    }
+    row->insert_ns = fmax(0, (double)elapsed.total_ns / inserts - filling->clock_cost_ns);
+    row->worst_insert_ns = fmax(0, (double)elapsed.worst_ns - filling->clock_cost_ns);
+    return true;
+}
+
+static bool rebuild_step(Filling *filling, uint64_t end, FillRow *row, Sink *sink, Error *error) {
+    const int64_t start = clock_ns();
+    if (!trial_grow_to(&filling->trial, end, sink, error))
+        return false;
+    row->worst_insert_ns = (double)(clock_ns() - start);
+    row->insert_ns = row->worst_insert_ns / (double)end;
+    return true;
+}
+
+// The chains of this step are the filter's histogram less the one of the step before.
+static bool describe_kicks(Filling *filling, const FilterStats *stats, FillRow *row, Error *error) {
+    if (stats->kick_chains == NULL || stats->kick_chain_lengths == 0)
+        return true;
+    if (!memory_reserve(&filling->chains, &filling->chain_capacity, stats->kick_chain_lengths, sizeof(uint64_t), error))
+        return false;
+    double inserts = 0, kicks = 0;
+    for (size_t length = 0; length < stats->kick_chain_lengths; length++) {
+        const uint64_t added =
+            stats->kick_chains[length] - (length < filling->chain_lengths ? filling->chains[length] : 0);
+        inserts += (double)added;
+        kicks += (double)added * (double)length;
+        row->kicks_max = added > 0 ? length : row->kicks_max;
+        filling->chains[length] = stats->kick_chains[length];
+    }
+    filling->chain_lengths = stats->kick_chain_lengths;
+    row->kicks_mean = kicks / inserts;
+    row->kick_loops = stats->kick_loops;
+    return true;
+}
+
+static bool run_step(Filling *filling, const FillSettings *settings, uint64_t end, Sink *sink, Error *error) {
+    Trial *trial = &filling->trial;
+    FillRow row;
+    table_blank(&fill_table, &row);
+    if (!(trial->plan.spec.type->insert != NULL ? insert_step(filling, end, &row, error)
+                                                : rebuild_step(filling, end, &row, sink, error)))
+        return false;
+    const bool automatic = settings->probes == COUNT_UNSET;
+    const uint64_t count = automatic ? min_u64(AUTO_PROBES_MOST, trial->keys.absent_most) : settings->probes;
+    trial_snapshot(trial, &(Probes){keyspace_source(&trial->keys, KEY_ABSENT, count), automatic ? 0.1 : NAN},
+                   &row.state);
+    const FilterStats stats = filter_stats(trial->filter);
+    row.first_refusal_load = isnan(stats.first_refusal_load) ? filling->first_refusal_load : stats.first_refusal_load;
+    row.worst_resize_ns = stats.worst_resize_ns > 0 ? (double)stats.worst_resize_ns : NAN;
+    return describe_kicks(filling, &stats, &row, error) && sink->add(sink, &fill_table, &row, error);
+}
+
+static bool run(const Case *c, Sink *sink, Error *error) {
+    Filling filling = {.copies = c->fill.copies, .clock_cost_ns = timing_clock_cost_ns(), .first_refusal_load = NAN};
+    bool ok = trial_open(&filling.trial, c, 0, error);
+    const uint64_t rows = filling.trial.keys.rows, steps = min_u64(c->fill.steps, rows);
+    for (uint64_t step = 1; ok && step <= steps; step++) {
+        ok = run_step(&filling, &c->fill, (uint64_t)((Uint128)rows * step / steps), sink, error);
+        sink_progress(sink, (double)step / (double)steps);
+    }
+    if (!ok) {
+        FillRow row;
+        table_blank(&fill_table, &row);
+        ok = trial_unfit_row(&fill_table, &row, row.state.note, sink, error);
+    }
+    for (size_t length = 0; ok && length < filling.chain_lengths; length++)
+        ok = filling.chains[length] == 0 ||
+             sink->add(sink, &kicks_table, &(KicksRow){length, filling.chains[length]}, error);
+    free(filling.chains);
+    trial_close(&filling.trial);
+    return ok;
+}
+
+const Experiment fill_experiment = {"fill", {&fill_table, &kicks_table}, .timed = true, .check = check, .run = run};

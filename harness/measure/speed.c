@@ -1,0 +1,175 @@
+// The speed experiment. In each round every contender is built, looked up in and emptied, so that a noisy moment on
+// the machine costs each of them one sample rather than one of them all.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/machine.h"
+#include "base/statistics.h"
+#include "harness/measure/timing.h"
+#include "harness/measure/trial.h"
+
+enum { CHANGES_LEAST = 100000, REBUILDS_MOST = 1000, WARM_UP_ROWS = 200000, REMOVALS_MOST = 1000000 };
+
+typedef enum {
+    ADD_BATCH,
+    ADD_SINGLE,
+    FIND_BATCH,
+    FIND_SINGLE,
+    FIND_CHAINED,
+    REMOVE_BATCH,
+    REMOVE_SINGLE,
+    FLOOR,
+    CHAINED_FLOOR,
+    TIMING_COUNT
+} Timing;
+
+static const char *const operation_names[] = {"insert", "insert", "lookup", "lookup", "lookup", "remove", "remove"};
+static const char *const mode_names[] = {"batch", "single", "batch", "single", "chained", "batch", "single"};
+
+typedef struct {
+    KeySpace keys;
+    FilterPlan plan;
+    bool unfit;
+    uint64_t bytes, refused, missed;
+    char note[NOTE_BYTES];
+    double samples[TIMING_COUNT][REPEATS_MOST];
+} Contender;
+
+static bool check(const Case *c, Needs *needs, Error *error) {
+    KeySpace keys;
+    if (!trial_check(c, 0, &keys, needs, error))
+        return false;
+    needs->memory_bytes += timing_lookup_bytes(&c->speed, &keys.profile, needs->memory_bytes);
+    needs->seconds = (needs->seconds + (double)c->speed.lookups * 60e-9) * (double)(c->speed.repeats + 1);
+    return true;
+}
+
+static double per_key(const ChangeTimes *times, LookupMode mode) {
+    return fmax(0, times->ns[mode]) / times->keys[mode];
+}
+
+// A small filter is built many times, each with another seed, so that there is enough to time and nothing to learn.
+static Filter *time_builds(const Case *c, Contender *contender, uint64_t rows, ChangeTimes *times, Error *error) {
+    Filter *filter = NULL;
+    for (uint64_t left = min_u64(REBUILDS_MOST, divide_up(CHANGES_LEAST, rows)); left-- > 0;) {
+        FilterPlan plan = contender->plan;
+        plan.hasher = hasher_make(plan.hasher.kind, plan.hasher.bits, c->seed + left);
+        filter_destroy(filter);
+        filter = filter_create(&plan, error);
+        times->refused = 0;
+        if (filter == NULL ||
+            !(plan.spec.type->insert != NULL ? timing_changes(filter, &contender->keys, rows, true, times, error)
+                                             : timing_build(filter, &contender->keys, rows, times, error))) {
+            filter_destroy(filter);
+            return NULL;
+        }
+    }
+    return filter;
+}
+
+// Round 0 warms up, on fewer keys, and its samples are overwritten.
+static bool run_round(const Case *c, Contender *contender, uint64_t round, Error *error) {
+    const uint64_t rows = round == 0 ? min_u64(WARM_UP_ROWS, contender->keys.rows) : contender->keys.rows;
+    SpeedSettings settings = c->speed;
+    settings.lookups = round == 0 ? min_u64(WARM_UP_ROWS, settings.lookups) : settings.lookups;
+    ChangeTimes adds = {0}, removals = {0};
+    LookupTimes lookups = {0};
+    Pcg pcg = pcg_stream(c->seed + round, "lookups");
+    Filter *filter = time_builds(c, contender, rows, &adds, error);
+    if (filter == NULL)
+        return false;
+    contender->bytes = filter_stats(filter).bytes;
+    const bool ok = timing_lookups(filter, &contender->keys, rows, &settings, &pcg, &lookups, error) &&
+                    (!contender->plan.removes ||
+                     timing_changes(filter, &contender->keys, min_u64(rows, REMOVALS_MOST), false, &removals, error));
+    filter_destroy(filter);
+    const double samples[TIMING_COUNT] = {per_key(&adds, LOOKUP_BATCH),      per_key(&adds, LOOKUP_SINGLE),
+                                          lookups.ns[LOOKUP_BATCH],          lookups.ns[LOOKUP_SINGLE],
+                                          lookups.ns[LOOKUP_CHAINED],        per_key(&removals, LOOKUP_BATCH),
+                                          per_key(&removals, LOOKUP_SINGLE), lookups.floor_ns,
+                                          lookups.chained_floor_ns};
+    for (Timing timing = 0; timing < TIMING_COUNT; timing++)
+        contender->samples[timing][round > 0 ? round - 1 : 0] = samples[timing];
+    contender->refused = adds.refused;
+    contender->missed += lookups.missed;
+    return ok;
+}
+
+static void describe(const Case *c, Contender *contender, Timing timing, SpeedRow *row) {
+    const bool lookup = timing >= FIND_BATCH && timing <= FIND_CHAINED;
+    const Estimate time = statistics_median(contender->samples[timing], c->speed.repeats);
+    row->keys = contender->keys.rows;
+    row->bytes = contender->bytes;
+    row->hashes = contender->plan.hashes > 0 ? contender->plan.hashes : COUNT_UNSET;
+    row->threads = lookup ? c->speed.threads : 1;
+    row->hit_ratio = lookup ? c->speed.hit_ratio : NAN;
+    row->ns_per_key = time.value;
+    row->ns_low = time.low;
+    row->ns_high = time.high;
+    row->mops = time.value > 0 ? 1000 * (double)row->threads / time.value : NAN;
+    row->floor_ns =
+        statistics_median(contender->samples[timing == FIND_CHAINED ? CHAINED_FLOOR : FLOOR], c->speed.repeats).value;
+    if (contender->refused > 0)
+        note_add(row->note, "%s inserts were refused", text_count((double)contender->refused).text);
+    else if (contender->missed > 0)
+        note_add(row->note, "wrong answers: %s lookups of keys that exist found nothing",
+                 text_count((double)contender->missed).text);
+    if (row->threads > machine_cores())
+        note_add(row->note, "more threads than the machine's %u cores", machine_cores());
+}
+
+static bool add_rows(const Case *c, Contender *contender, Sink *sink, Error *error) {
+    const FilterType *type = c->filter.type;
+    for (Timing timing = 0; timing < FLOOR; timing++) {
+        SpeedRow row;
+        table_blank(&speed_table, &row);
+        snprintf(row.op, sizeof row.op, "%s",
+                 timing == ADD_BATCH && type->insert == NULL ? "build" : operation_names[timing]);
+        snprintf(row.mode, sizeof row.mode, "%s", mode_names[timing]);
+        snprintf(row.isa, sizeof row.isa, "%s", isa_names[c->isa]);
+        note_add(row.note, "%s", contender->unfit ? contender->note : contender->plan.note);
+        if (!contender->unfit && timing == ADD_SINGLE && type->insert == NULL)
+            note_add(row.note, "%s is static and cannot insert", type->name);
+        else if (!contender->unfit && timing >= REMOVE_BATCH && !contender->plan.removes)
+            note_add(row.note, "%s cannot delete keys", type->name);
+        else if (!contender->unfit)
+            describe(c, contender, timing, &row);
+        if (!sink->add(sink, &speed_table, &row, error))
+            return false;
+    }
+    return true;
+}
+
+static bool take_turn(const Case *c, Contender *contender, uint64_t round, Error *error) {
+    if (contender->unfit || round > c->speed.repeats)
+        return true;
+    if ((round > 0 || case_plan(c, 0, &contender->keys, &contender->plan, error)) &&
+        run_round(c, contender, round, error))
+        return true;
+    contender->unfit = error->kind == ERROR_UNFIT;
+    note_add(contender->note, "%s", error->message);
+    return contender->unfit;
+}
+
+static bool run_together(const Case *cases, Sink *const *sinks, size_t count, Error *error) {
+    Contender *contenders = calloc(count, sizeof *contenders);
+    if (contenders == NULL)
+        return error_no_memory(error);
+    uint64_t rounds = 0;
+    for (size_t i = 0; i < count; i++)
+        rounds = max_u64(rounds, cases[i].speed.repeats);
+    bool ok = true;
+    for (uint64_t round = 0; ok && round <= rounds; round++) {
+        for (size_t i = 0; ok && i < count; i++) {
+            ok = take_turn(&cases[i], &contenders[i], round, error);
+            sink_progress(sinks[i], fmin(1, (double)round / (double)cases[i].speed.repeats));
+        }
+    }
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add_rows(&cases[i], &contenders[i], sinks[i], error);
+    free(contenders);
+    return ok;
+}
+
+const Experiment speed_experiment = {
+    "speed", {&speed_table}, .timed = true, .check = check, .run_together = run_together};

@@ -1,0 +1,168 @@
+// A filter under test.
+#include "harness/measure/trial.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/statistics.h"
+
+enum { PROBES_LEAST = 100000, PROBES_WHILE_NONE_PASS = 10000000, PROBES_WHEN_EXACT = 1000000 };
+
+uint64_t trial_peak_bytes(const FilterPlan *plan, uint64_t keys) {
+    // A table that doubles holds up to twice what it needs, and the old one beside it.
+    const double over = (double)keys / (double)plan->capacity;
+    return plan->grows && over > 1 ? count_from(3 * over * (double)plan->peak_bytes) : plan->peak_bytes;
+}
+
+bool trial_check(const Case *c, uint64_t inserts, KeySpace *keys, Needs *needs, Error *error) {
+    FilterPlan plan;
+    *needs = (Needs){0};
+    if (!case_plan(c, inserts, keys, &plan, error))
+        return error->kind == ERROR_UNFIT;
+    const double far = plan.bytes > 32000000 ? 4 : 1, text = keys->profile.has_text ? 2 : 1;
+    *needs = (Needs){trial_peak_bytes(&plan, keys->total), (double)keys->total * 15e-9 * far * text};
+    return true;
+}
+
+static uint64_t refusal_bytes(const Trial *trial) { return divide_up(trial->keys.total, 64) * sizeof(uint64_t); }
+
+bool trial_open(Trial *trial, const Case *c, uint64_t inserts, Error *error) {
+    *trial = (Trial){0};
+    return case_plan(c, inserts, &trial->keys, &trial->plan, error) &&
+           (trial->refusals = memory_table(refusal_bytes(trial), error)) != NULL &&
+           (trial->buffer = key_buffer_create(trial->keys.profile.longest, error)) != NULL &&
+           (trial->filter = filter_create(&trial->plan, error)) != NULL;
+}
+
+void trial_close(Trial *trial) {
+    filter_destroy(trial->filter);
+    memory_free(trial->refusals, refusal_bytes(trial));
+    free(trial->buffer);
+}
+
+KeyBatch trial_next_rows(Trial *trial, uint64_t end) {
+    return keyspace_run(&trial->keys, trial->end, min_u64(KEY_BATCH, end - trial->end), trial->buffer);
+}
+
+KeySource trial_rows(const Trial *trial) {
+    return keyspace_source(&trial->keys, trial->first, trial->end - trial->first);
+}
+
+void trial_record(Trial *trial, bool accepted) {
+    if (!accepted)
+        trial->refusals[trial->end / 64] |= UINT64_C(1) << trial->end % 64;
+    trial->end++;
+}
+
+bool trial_grow_to(Trial *trial, uint64_t end, Sink *sink, Error *error) {
+    if (trial->plan.spec.type->insert == NULL) {
+        trial->end = end;
+        const KeySource rows = trial_rows(trial);
+        return filter_load(trial->filter, &rows, &trial->refused, error);
+    }
+    while (trial->end < end) {
+        const KeySource held = trial_rows(trial);
+        const KeyBatch batch = trial_next_rows(trial, end);
+        uint8_t statuses[KEY_BATCH];
+        if (!filter_insert(trial->filter, &batch, &held, statuses, error))
+            return false;
+        const uint64_t refused = filter_tally(statuses, batch.count, INSERT_REFUSED);
+        trial->refused += refused;
+        trial->end += refused == 0 ? batch.count : 0;
+        for (size_t i = 0; refused > 0 && i < batch.count; i++)
+            trial_record(trial, statuses[i] != INSERT_REFUSED);
+        sink_progress(sink, 0.6 * (double)trial->end / (double)trial->keys.total);
+    }
+    return true;
+}
+
+bool trial_remove(Trial *trial, const KeySource *keys, Error *error) {
+    KeyReader reader;
+    const bool opened = key_reader_open(&reader, keys, error);
+    for (uint8_t removed[KEY_BATCH]; opened && key_reader_next(&reader);)
+        filter_remove(trial->filter, &reader.batch, removed);
+    key_reader_close(&reader);
+    return opened;
+}
+
+static void count_missing(Trial *trial, Snapshot *snapshot) {
+    snapshot->false_negatives = snapshot->lost = 0;
+    for (uint64_t row = trial->first; row < trial->end; row += KEY_BATCH) {
+        const KeyBatch batch = keyspace_run(&trial->keys, row, min_u64(KEY_BATCH, trial->end - row), trial->buffer);
+        uint8_t found[KEY_BATCH];
+        filter_lookup(trial->filter, &batch, LOOKUP_BATCH, found);
+        const uint64_t missing = filter_tally(found, batch.count, 0);
+        snapshot->false_negatives += missing;
+        for (size_t i = 0; missing > 0 && i < batch.count; i++)
+            snapshot->lost += !found[i] && (trial->refusals[(row + i) / 64] >> (row + i) % 64 & 1) == 0;
+    }
+}
+
+// Stopping is judged at a few rising counts, not after each probe, which keeps its bias far inside the interval.
+static uint64_t probes_wanted(const Probes *probes, const Snapshot *so_far) {
+    if (isnan(probes->precision))
+        return probes->source.count;
+    const Estimate rate = statistics_share(so_far->false_positives, so_far->probes);
+    if (so_far->probes > 0 && rate.high <= rate.value * (1 + probes->precision))
+        return so_far->probes;
+    uint64_t wanted = max_u64(PROBES_LEAST, so_far->probes + so_far->probes / 2);
+    if (so_far->false_positives == 0)
+        wanted = min_u64(wanted, so_far->fpr_model == 0 ? PROBES_WHEN_EXACT : PROBES_WHILE_NONE_PASS);
+    return min_u64(wanted, probes->source.count);
+}
+
+static void count_false_positives(Trial *trial, const Probes *probes, Snapshot *snapshot) {
+    const KeySource *source = &probes->source;
+    uint64_t cursor = source->start;
+    snapshot->probes = snapshot->false_positives = 0;
+    for (uint64_t wanted; (wanted = probes_wanted(probes, snapshot)) > snapshot->probes;) {
+        while (snapshot->probes < wanted) {
+            const size_t most = min_u64(KEY_BATCH, wanted - snapshot->probes);
+            const KeyBatch batch = source->read(source->context, &cursor, most, trial->buffer);
+            uint8_t found[KEY_BATCH];
+            filter_lookup(trial->filter, &batch, LOOKUP_BATCH, found);
+            snapshot->false_positives += filter_tally(found, batch.count, 1);
+            snapshot->probes += batch.count;
+        }
+    }
+    const Estimate rate = statistics_share(snapshot->false_positives, snapshot->probes);
+    snapshot->fpr = rate.value;
+    snapshot->fpr_low = rate.low;
+    snapshot->fpr_high = rate.high;
+}
+
+static uint64_t unless_zero(uint64_t value) { return value == 0 ? COUNT_UNSET : value; }
+
+void trial_snapshot(Trial *trial, const Probes *probes, Snapshot *snapshot) {
+    const FilterPlan *plan = &trial->plan;
+    const FilterStats stats = filter_stats(trial->filter);
+    const uint64_t keys = trial->end - trial->first;
+    const bool sized = (plan->spec.type->traits & FILTER_TAKES_CAPACITY) != 0;
+    *snapshot = (Snapshot){.keys = keys,
+                           .capacity = sized ? plan->capacity : COUNT_UNSET,
+                           .times_capacity = sized ? (double)keys / (double)plan->capacity : NAN,
+                           .bytes = stats.bytes,
+                           .peak_bytes = stats.peak_bytes,
+                           .bits_per_key = keys > 0 ? 8 * (double)stats.bytes / (double)keys : NAN,
+                           .hashes = unless_zero(plan->hashes),
+                           .fingerprint_bits = unless_zero(plan->fingerprint_bits),
+                           .bucket_size = unless_zero(plan->bucket_size),
+                           .load = stats.load,
+                           .fpr_model = stats.fpr_model,
+                           .fpr_target = plan->spec.fpr,
+                           .refused = trial->refused,
+                           .resizes = stats.resizes,
+                           .rehashed_keys = stats.rehashed_keys};
+    count_missing(trial, snapshot);
+    count_false_positives(trial, probes, snapshot);
+    note_add(snapshot->note, "%s", plan->note);
+    if (snapshot->times_capacity > 1 && stats.resizes == 0)
+        note_add(snapshot->note, "overfilled: more keys than its capacity");
+}
+
+bool trial_unfit_row(const Table *table, void *row, char note[NOTE_BYTES], Sink *sink, Error *error) {
+    if (error->kind != ERROR_UNFIT)
+        return false;
+    note_add(note, "%s", error->message);
+    return sink->add(sink, table, row, error);
+}

@@ -1,0 +1,50 @@
+// A filter under test, with the record of which rows it should hold. Accuracy and fill are built on it.
+#pragma once
+
+#include "harness/experiment.h"
+#include "harness/measure/results.h"
+
+typedef struct {
+    KeySpace keys;
+    FilterPlan plan;
+    Filter *filter;
+    uint64_t first, end; // the rows from `first` up to `end` should be in the filter
+    uint64_t refused;
+    uint64_t *refusals; // a bit for each row that was never accepted
+    KeyBuffer *buffer;
+} Trial;
+
+// For Experiment.check: plans the case and says what building its filter needs. An unfit filter needs nothing.
+bool trial_check(const Case *c, uint64_t inserts, KeySpace *keys, Needs *needs, Error *error);
+
+// The most memory that a filter takes on its way to holding `keys` keys.
+uint64_t trial_peak_bytes(const FilterPlan *plan, uint64_t keys);
+
+// Makes an empty filter. Call trial_close even if it fails.
+bool trial_open(Trial *trial, const Case *c, uint64_t inserts, Error *error);
+void trial_close(Trial *trial);
+
+// The next rows, before row `end`, that are still to be offered.
+KeyBatch trial_next_rows(Trial *trial, uint64_t end);
+// The rows that should be in the filter.
+KeySource trial_rows(const Trial *trial);
+// Records what became of the next row.
+void trial_record(Trial *trial, bool accepted);
+
+// Inserts the rows before `end` in batches, or builds a static filter from them.
+bool trial_grow_to(Trial *trial, uint64_t end, Sink *sink, Error *error);
+
+// Removes keys, whether or not the filter holds them.
+bool trial_remove(Trial *trial, const KeySource *keys, Error *error);
+
+// How many absent keys to look up: all that the source has, or with a `precision` only until the rate is that sure.
+typedef struct {
+    KeySource source;
+    double precision; // NAN: all
+} Probes;
+
+// Looks up every row and the probes, and describes the filter as it stands.
+void trial_snapshot(Trial *trial, const Probes *probes, Snapshot *snapshot);
+
+// Gives an unfit filter (ERROR_UNFIT) its row, with the reason in `note`. Any other error stands.
+bool trial_unfit_row(const Table *table, void *row, char note[NOTE_BYTES], Sink *sink, Error *error);

@@ -1,0 +1,186 @@
+// Numbers the cases of a scenario and makes one from its number. A group is one setup with one filter.
+#include <string.h>
+
+#include "harness/scenario/model.h"
+
+enum { ASSIGNMENTS_MOST = 2048 }; // more than all the settings of a case with every event
+
+// The assignments in force in a group. The last changes fastest.
+typedef struct {
+    const Setup *setup;
+    const Item *filter;
+    const Assignment *list[ASSIGNMENTS_MOST];
+    size_t count;
+} Group;
+
+static bool displaced(const Setup *setup, const Assignment *assignment) {
+    const Assignment *override = setup->overrides;
+    while (override != NULL && !assignment_displaces(override, assignment))
+        override = override->next;
+    return override != NULL;
+}
+
+static void add_item(Group *group, const Item *item) {
+    for (const Assignment *own = item->assignments; own != NULL && group->count < ASSIGNMENTS_MOST; own = own->next)
+        if (!displaced(group->setup, own))
+            group->list[group->count++] = own;
+    for (const Assignment *set = group->setup->overrides; set != NULL && group->count < ASSIGNMENTS_MOST;
+         set = set->next)
+        if (set->item == item)
+            group->list[group->count++] = set;
+}
+
+static void make_group(const Scenario *scenario, size_t number, Group *group) {
+    group->setup = &scenario->setups[number / scenario->filter_count];
+    group->filter = &scenario->filters[number % scenario->filter_count];
+    group->count = 0;
+    for (SectionId section = SECTION_KEYS; section < SECTION_COUNT; section++)
+        add_item(group, &scenario->sections[section]);
+    for (const Item *event = scenario->events; event < scenario->events + scenario->event_count; event++)
+        if (setup_has_event(group->setup, event))
+            add_item(group, event);
+    add_item(group, group->filter);
+    add_item(group, &scenario->sections[SECTION_TOP]);
+}
+
+// Makes the group of a case, and returns the case's number within it.
+static uint64_t find_group(const Scenario *scenario, uint64_t index, Group *group) {
+    size_t low = 0;
+    for (size_t high = scenario->setup_count * scenario->filter_count - 1; low < high;) {
+        const size_t middle = (low + high) / 2;
+        if (index < scenario->group_ends[middle])
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    make_group(scenario, low, group);
+    return low > 0 ? index - scenario->group_ends[low - 1] : index;
+}
+
+static bool note_sweep(Scenario *scenario, const Assignment *assignment, Mistakes *mistakes) {
+    if (assignment->count == 1 || assignment->item->section == SECTION_TOP)
+        return true;
+    for (size_t i = 0; i < scenario->sweep_count; i++)
+        if (strcmp(scenario->sweeps[i], assignment->path) == 0)
+            return true;
+    if (scenario->sweep_count == SWEEPS_MOST)
+        return mistake(mistakes, assignment->origin, "more than %d settings are swept", SWEEPS_MOST);
+    scenario->sweeps[scenario->sweep_count++] = assignment->path;
+    return true;
+}
+
+static bool make_defaults(Scenario *scenario) {
+    Case shared = {.isa = scenario->isa};
+    for (SectionId section = SECTION_TOP; section < SECTION_COUNT; section++)
+        setting_store_defaults(sections[section].table, (char *)&shared + sections[section].offset);
+    setting_store_defaults(&deployment_settings, &shared.deployment);
+    memcpy(shared.runs, scenario->runs, sizeof shared.runs);
+    shared.name = scenario->stem;
+    for (Item *filter = scenario->filters; filter < scenario->filters + scenario->filter_count; filter++) {
+        filter->defaults = arena_allocate(&scenario->arena, sizeof(Case));
+        if (filter->defaults == NULL)
+            return false;
+        *filter->defaults = shared;
+        filter->defaults->filter = filter_spec(filter->filter_type);
+        filter->defaults->filter.name = filter->name;
+    }
+    return true;
+}
+
+bool cases_prepare(Scenario *scenario, Mistakes *mistakes) {
+    const size_t groups = scenario->setup_count * scenario->filter_count;
+    scenario->group_ends = arena_allocate(&scenario->arena, groups * sizeof *scenario->group_ends);
+    if (scenario->group_ends == NULL || !make_defaults(scenario))
+        return mistake(mistakes, (Origin){0}, "out of memory");
+    uint64_t total = 0;
+    for (size_t number = 0; number < groups; number++) {
+        Group group;
+        make_group(scenario, number, &group);
+        uint64_t cases = 1;
+        for (size_t i = 0; i < group.count; i++) {
+            cases *= group.list[i]->count;
+            if (total + cases > CASES_MOST)
+                return mistake(mistakes, group.list[i]->origin,
+                               "the sweep passes the limit of 1M cases; take larger steps, or split the scenario");
+            if (!note_sweep(scenario, group.list[i], mistakes))
+                return false;
+        }
+        scenario->group_ends[number] = total += cases;
+    }
+    return true;
+}
+
+uint64_t scenario_case_count(const Scenario *scenario) {
+    return scenario->group_ends[scenario->setup_count * scenario->filter_count - 1];
+}
+
+size_t scenario_sweep_count(const Scenario *scenario) { return scenario->sweep_count; }
+
+const char *scenario_sweep_path(const Scenario *scenario, size_t sweep) { return scenario->sweeps[sweep]; }
+
+void scenario_case(const Scenario *scenario, uint64_t index, Case *c) {
+    Group group;
+    uint64_t point = find_group(scenario, index, &group);
+    *c = *group.filter->defaults;
+    c->index = index;
+    c->setup = group.setup->name;
+    for (size_t i = 1; i < scenario->event_count; i++)
+        c->events[i] = c->events[0];
+    for (size_t i = group.count; i-- > 0;) {
+        const Assignment *assignment = group.list[i];
+        setting_store(assignment->setting, assignment->values[point % assignment->count],
+                      (char *)c + assignment->offset);
+        point /= assignment->count;
+    }
+    for (size_t i = 0; i < scenario->event_count; i++) {
+        const Item *event = &scenario->events[i];
+        c->events[i].type = event->event_type;
+        c->events[i].name = event->name;
+        if (setup_has_event(group.setup, event))
+            c->events[c->event_count++] = c->events[i];
+    }
+    c->key_file = inputs_find(scenario, c);
+}
+
+const Assignment *cases_assignment(const Scenario *scenario, uint64_t index, const char *path) {
+    Group group;
+    find_group(scenario, index, &group);
+    for (size_t i = 0; i < group.count; i++)
+        if (strcmp(group.list[i]->path, path) == 0)
+            return group.list[i];
+    return NULL;
+}
+
+const Item *cases_item(const Scenario *scenario, uint64_t index, const char *path) {
+    Group group;
+    find_group(scenario, index, &group);
+    const size_t head = strcspn(path, ".");
+    const SectionId section = section_find(path, head);
+    for (size_t i = 0; section == SECTION_EVENTS && path[head] == '.' && i < scenario->event_count; i++) {
+        const Item *event = &scenario->events[i];
+        const char *name = path + head + 1;
+        const size_t length = strlen(event->name);
+        if (setup_has_event(group.setup, event) && strncmp(name, event->name, length) == 0 &&
+            (name[length] == '\0' || name + length == strrchr(name, '.')))
+            return event;
+    }
+    return section != SECTION_COUNT ? &scenario->sections[section] : group.filter;
+}
+
+Origin cases_origin(const Scenario *scenario, uint64_t index, const char *path) {
+    const Assignment *assignment = cases_assignment(scenario, index, path);
+    if (assignment != NULL)
+        return assignment->origin;
+    const Item *item = cases_item(scenario, index, path);
+    return item->origin;
+}
+
+bool scenario_gives(const Scenario *scenario, uint64_t index, const char *path) {
+    const SectionId section = section_find(path, strlen(path));
+    return section != SECTION_COUNT ? scenario->sections[section].given
+                                    : cases_assignment(scenario, index, path) != NULL;
+}
+
+void scenario_locate(const Scenario *scenario, uint64_t index, Error *error) {
+    origin_prefix(cases_origin(scenario, index, error->setting), scenario->path, error);
+}

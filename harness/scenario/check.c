@@ -1,0 +1,99 @@
+// Finds the mistakes that show only when a case's settings are taken together, before anything runs.
+#include <string.h>
+
+#include "base/machine.h"
+#include "harness/scenario/model.h"
+
+static void report(const Scenario *scenario, const Case *c, const Error *error, Mistakes *mistakes) {
+    if (!cases_item(scenario, c->index, error->setting)->broken)
+        mistake_about(mistakes, cases_origin(scenario, c->index, error->setting), error);
+}
+
+static bool keys_are_valid(const Scenario *scenario, const Case *c, Error *error) {
+    return (c->trace.file != NULL && !scenario->sections[SECTION_KEYS].given) || keyspace_check(&c->keys, error);
+}
+
+void check_keys(const Scenario *scenario, Mistakes *mistakes) {
+    for (uint64_t index = 0; index < scenario_case_count(scenario); index++) {
+        Case c;
+        Error error;
+        scenario_case(scenario, index, &c);
+        if (!keys_are_valid(scenario, &c, &error) && !scenario->sections[SECTION_TRACE].broken)
+            report(scenario, &c, &error, mistakes);
+    }
+}
+
+// Takes the event that an error is about out of the case, so that the others can be checked.
+static bool drop_event(const Scenario *scenario, Case *c, const Error *error) {
+    const Item *item = cases_item(scenario, c->index, error->setting);
+    for (size_t i = 0; i < c->event_count; i++) {
+        if (c->events[i].name == item->name && item->section == SECTION_EVENTS) {
+            memmove(&c->events[i], &c->events[i + 1], (--c->event_count - i) * sizeof c->events[0]);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool check_memory(const Case *c, const Needs *needs, uint64_t available, Error *error) {
+    if (needs->memory_bytes <= available)
+        return true;
+    return error_setting(error, "filter", "a case of '%s' needs %s of memory, but only %s is available", c->filter.name,
+                         text_bytes((double)needs->memory_bytes).text, text_bytes((double)available).text);
+}
+
+static void check_case(const Scenario *scenario, Case *c, uint64_t available, CaseNeeds *needs, Mistakes *mistakes) {
+    Error error;
+    if (c->trace.file != NULL && !trace_check(&c->trace, &error)) {
+        if (error.setting[0] == '\0')
+            snprintf(error.setting, sizeof error.setting, "trace.file");
+        report(scenario, c, &error, mistakes);
+        return;
+    }
+    for (ExperimentKind kind = 0; kind < EXPERIMENT_COUNT; kind++) {
+        Needs *wanted = &needs->of[kind];
+        while (c->runs[kind] &&
+               !(experiments[kind]->check(c, wanted, &error) && check_memory(c, wanted, available, &error))) {
+            report(scenario, c, &error, mistakes);
+            // Whatever was at fault steps aside, so that the mistakes behind it show too.
+            if (strncmp(error.setting, "filter.", strlen("filter.")) == 0 && strcmp(c->filter.type->name, "none") != 0)
+                c->filter = filter_spec(registry_make(ISA_BASELINE).types[0]);
+            else if (!drop_event(scenario, c, &error))
+                break;
+        }
+    }
+}
+
+// Without its valid settings, a section or an event would be judged on values that the user never meant.
+static void skip_broken(const Scenario *scenario, Case *c) {
+    for (SectionId section = SECTION_KEYS; section < SECTION_COUNT; section++)
+        if (scenario->sections[section].broken && sections[section].starts_experiment)
+            c->runs[sections[section].experiment] = false;
+    for (const Item *event = scenario->events; event < scenario->events + scenario->event_count; event++) {
+        Error about = {.kind = ERROR_INPUT};
+        snprintf(about.setting, sizeof about.setting, "events.%s", event->name);
+        if (event->broken)
+            drop_event(scenario, c, &about);
+    }
+}
+
+void check_cases(const Scenario *scenario, CaseNeeds *needs, Mistakes *mistakes) {
+    const uint64_t available = machine_memory_available();
+    const bool after_mistakes = mistakes->count > 0;
+    for (uint64_t index = 0; index < scenario_case_count(scenario) && mistakes->count <= MISTAKES_SHOWN; index++) {
+        Case c;
+        CaseNeeds unwanted = {0};
+        Error error;
+        scenario_case(scenario, index, &c);
+        if (after_mistakes)
+            skip_broken(scenario, &c);
+        if (keys_are_valid(scenario, &c, &error) && !inputs_pending(&c))
+            check_case(scenario, &c, available, needs != NULL ? &needs[index] : &unwanted, mistakes);
+    }
+}
+
+bool scenario_check(const Scenario *scenario, CaseNeeds *needs, Error *error) {
+    Mistakes mistakes = {.path = scenario->path};
+    check_cases(scenario, needs, &mistakes);
+    return mistakes_none(&mistakes, error);
+}

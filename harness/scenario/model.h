@@ -1,0 +1,105 @@
+// A scenario as it is held between reading and making cases. Private to this folder.
+#pragma once
+
+#include "base/memory.h"
+#include "harness/scenario/document.h"
+#include "harness/scenario/scenario.h"
+#include "harness/scenario/sections.h"
+
+enum { CASES_MOST = 1000000, FILTERS_MOST = 1000, SETUPS_MOST = 1000, SWEEPS_MOST = 64, NAME_BYTES_MOST = 200 };
+
+// One setting given one value, or several to sweep.
+typedef struct Assignment Assignment;
+struct Assignment {
+    const Setting *setting;
+    size_t offset; // of its struct in a Case
+    const char *path;
+    const Value *values;
+    size_t count;
+    Origin origin;
+    struct Item *item; // what it is set on
+    const Node *typed; // the sweep as it was written
+    Assignment *next;
+};
+
+// Something that has settings: a section, one filter or one event.
+typedef struct Item Item;
+struct Item {
+    SectionId section;
+    const char *name; // of a filter or an event
+    const FilterType *filter_type;
+    EventType event_type;
+    Parts parts;
+    Origin origin;
+    bool given;  // the scenario has it
+    bool broken; // it has a mistake, so further complaints about it would be noise
+    Assignment *assignments;
+    const struct Setup *owner; // the setup that adds this event; NULL if all have it
+    Case *defaults;            // of a filter: a case with every setting at its default
+};
+
+typedef struct Setup {
+    const char *name;
+    Origin origin;
+    Assignment *overrides;
+    bool no_events; // it says `events: []`
+} Setup;
+
+typedef struct LoadedKeys {
+    KeySettings settings;
+    TraceSettings trace; // when the keys are a trace's
+    KeyFile *file;
+    struct LoadedKeys *next;
+} LoadedKeys;
+
+struct Scenario {
+    Arena arena;
+    const char *path, *stem, *folder, *working_folder;
+    Item sections[SECTION_COUNT];
+    Item filters[FILTERS_MOST];
+    size_t filter_count;
+    Item events[EVENTS_MOST];
+    size_t event_count;
+    Setup setups[SETUPS_MOST];
+    size_t setup_count;
+
+    Isa isa;
+    bool runs[EXPERIMENT_COUNT];
+    uint64_t *group_ends; // for each setup and filter, the index after its last case
+    const char *sweeps[SWEEPS_MOST];
+    size_t sweep_count;
+    LoadedKeys *loaded;
+};
+
+// Whether giving `later` takes the place of `earlier`: the same setting, or its rival, on the same item.
+static inline bool assignment_displaces(const Assignment *later, const Assignment *earlier) {
+    return later->item == earlier->item &&
+           (later->setting == earlier->setting || (later->offset == earlier->offset && later->setting->rivals != 0 &&
+                                                   later->setting->rivals == earlier->setting->rivals));
+}
+
+static inline bool setup_has_event(const Setup *setup, const Item *event) {
+    return event->owner == NULL ? !setup->no_events : event->owner == setup;
+}
+
+// Numbers the cases and lists the sweeps, once everything is read.
+bool cases_prepare(Scenario *scenario, Mistakes *mistakes);
+
+// The assignment that decides a setting in a case, or NULL if it has its default.
+const Assignment *cases_assignment(const Scenario *scenario, uint64_t index, const char *path);
+
+// The item that a path such as `cache.ttl` or `events.NAME` leads to in a case. For any other path, its filter.
+const Item *cases_item(const Scenario *scenario, uint64_t index, const char *path);
+
+// The line of the setting, or else of its item.
+Origin cases_origin(const Scenario *scenario, uint64_t index, const char *path);
+
+// The loaded keys that a case needs, or NULL.
+const KeyFile *inputs_find(const Scenario *scenario, const Case *c);
+// Whether the case needs keys that are not loaded yet.
+bool inputs_pending(const Case *c);
+
+// Adds the mistakes that show only when settings are taken together. `needs` may be NULL.
+void check_cases(const Scenario *scenario, CaseNeeds *needs, Mistakes *mistakes);
+// The same for the mistakes that need no experiment and no file to show.
+void check_keys(const Scenario *scenario, Mistakes *mistakes);

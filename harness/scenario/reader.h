@@ -1,0 +1,35 @@
+// The state of reading a YAML tree into a Scenario. Private to this folder.
+#pragma once
+
+#include "harness/scenario/document.h"
+#include "harness/scenario/model.h"
+
+typedef struct {
+    Scenario *scenario;
+    const Registry *registry;
+    Mistakes *mistakes;
+    Setup *setup;  // the one being read, or NULL
+    size_t values; // read so far, which bounds the memory that ranges can take
+} Reader;
+
+// Reads the file's tree, then each --set.
+void read_scenario(Reader *reader, const Node *root, const char *const *overrides, size_t override_count);
+
+// Reads `filters` or `events`. `rest` is what follows the section in a dotted key, or NULL.
+void read_items(Reader *reader, SectionId section, const char *rest, const Node *node);
+
+// Gives one setting of an item the node's value or values.
+void read_setting(Reader *reader, Item *item, const char *name, const Node *node);
+void read_settings(Reader *reader, Item *item, const Node *map);
+
+// A name for a filter, event or setup, with control characters as spaces. NULL after a mistake.
+const char *read_name(Reader *reader, const Node *node);
+
+// The one value or the sweep that a node spells. False after a mistake.
+bool read_values(Reader *reader, const Node *node, Assignment *assignment);
+
+// Records that `name` is no setting of the item, with where it belongs or the nearest word.
+void read_unknown(Reader *reader, const Item *item, const char *name, const Node *node);
+
+// Zeroed memory that lives as long as the scenario. NULL after a mistake.
+void *read_allocate(Reader *reader, size_t bytes);

@@ -1,0 +1,184 @@
+// Loads a scenario: reads the file, fills in what it leaves out, and refuses what would have no effect.
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/scenario/reader.h"
+#include "workloads/keyfile.h"
+
+static const char *read_file(Scenario *scenario, size_t *length, Error *error) {
+    FILE *file = strcmp(scenario->path, "-") == 0 ? stdin : fopen(scenario->path, "rb");
+    char *text = file != NULL ? arena_allocate(&scenario->arena, DOCUMENT_BYTES_MOST + 1) : NULL;
+    if (text != NULL)
+        *length = fread(text, 1, DOCUMENT_BYTES_MOST + 1, file);
+    bool ok = (text != NULL && !ferror(file)) || error_system(error, ERROR_INPUT, "cannot read %s", scenario->path);
+    if (ok && *length > DOCUMENT_BYTES_MOST)
+        ok = error_set(error, ERROR_INPUT, "%s:1: a scenario is at most 4 MiB; put keys in a file of their own",
+                       scenario->path);
+    if (file != NULL && file != stdin)
+        fclose(file);
+    return ok ? text : NULL;
+}
+
+static const char *absolute_folder(Scenario *scenario, const char *folder) {
+    char *real = folder != NULL ? realpath(folder, NULL) : NULL;
+    const char *kept = real != NULL ? arena_print(&scenario->arena, "%s", real) : folder;
+    free(real);
+    return kept;
+}
+
+static bool set_paths(Scenario *scenario, const char *path) {
+    const char *slash = strrchr(path, '/'), *file = slash != NULL ? slash + 1 : path, *dot = strrchr(file, '.');
+    const size_t stem = dot != NULL && dot > file ? (size_t)(dot - file) : strlen(file);
+    scenario->path = arena_print(&scenario->arena, "%s", path);
+    scenario->stem = strcmp(path, "-") == 0 ? "scenario" : arena_print(&scenario->arena, "%.*s", (int)stem, file);
+    scenario->folder = absolute_folder(scenario, arena_print(&scenario->arena, "%.*s.", (int)(file - path), path));
+    scenario->working_folder = absolute_folder(scenario, ".");
+    return scenario->path != NULL && scenario->stem != NULL && scenario->folder != NULL &&
+           scenario->working_folder != NULL;
+}
+
+// The first assignment, in the file or a setup, for which `matches` holds.
+static const Assignment *find_assignment(const Scenario *scenario, const Item *item,
+                                         bool (*matches)(const Assignment *)) {
+    for (size_t i = 0; i <= scenario->setup_count; i++)
+        for (const Assignment *each = i == 0 ? item->assignments : scenario->setups[i - 1].overrides; each != NULL;
+             each = each->next)
+            if (each->item == item && matches(each))
+                return each;
+    return NULL;
+}
+
+static bool is_rate_goal(const Assignment *assignment) {
+    return assignment->setting->offset == offsetof(Goal, max_fpr);
+}
+
+static bool is_traffic_goal(const Assignment *assignment) {
+    return !is_rate_goal(assignment) && assignment->setting->offset != offsetof(Goal, max_memory);
+}
+
+static bool is_deployment(const Assignment *assignment) { return assignment->offset == offsetof(Case, deployment); }
+
+static void choose_experiments(Scenario *scenario) {
+    const Item *goal = &scenario->sections[SECTION_GOAL];
+    bool any = false;
+    for (SectionId section = SECTION_KEYS; section < SECTION_COUNT; section++)
+        if (scenario->sections[section].given && sections[section].starts_experiment)
+            any = scenario->runs[sections[section].experiment] = true;
+    // A goal is judged by accuracy and traffic, and a rate only by accuracy.
+    if (!any || find_assignment(scenario, goal, is_rate_goal) || (goal->given && !scenario->runs[EXPERIMENT_TRAFFIC]))
+        scenario->runs[EXPERIMENT_ACCURACY] = true;
+}
+
+static void refuse_without_traffic(const Scenario *scenario, Mistakes *mistakes) {
+    static const char advice[] = "has no effect without traffic; add a section such as 'traffic: {rate: 10k/s}'";
+    for (SectionId section = SECTION_KEYS; section < SECTION_COUNT; section++) {
+        const Item *item = &scenario->sections[section];
+        const bool empty = section == SECTION_EVENTS && scenario->event_count == 0;
+        if (item->given && !empty && sections[section].experiment == EXPERIMENT_TRAFFIC)
+            mistake(mistakes, item->origin, "%s %s", sections[section].table->name, advice);
+    }
+    const Assignment *idle = find_assignment(scenario, &scenario->sections[SECTION_GOAL], is_traffic_goal);
+    for (size_t i = 0; idle == NULL && i < scenario->filter_count; i++)
+        idle = find_assignment(scenario, &scenario->filters[i], is_deployment);
+    if (idle != NULL)
+        mistake(mistakes, idle->origin, "%s %s", idle->setting->name, advice);
+}
+
+static bool gives(const Assignment *list, const Item *item, const Setting *setting) {
+    while (list != NULL && (list->item != item || list->setting != setting))
+        list = list->next;
+    return list != NULL;
+}
+
+// A required setting stands on the item, or in every setup that has the item.
+static void require_settings(const Scenario *scenario, Item *item, Mistakes *mistakes) {
+    const bool judged = item->given && !item->broken;
+    for (const Part *part = item->parts.list; judged && part < item->parts.list + item->parts.count; part++) {
+        for (const Setting *setting = part->table->settings; setting < part->table->settings + part->table->count;
+             setting++) {
+            bool lacking = false;
+            for (const Setup *setup = scenario->setups; setup < scenario->setups + scenario->setup_count; setup++)
+                lacking |= setting->required && setting_applies(setting, part->type_bits) &&
+                           (item->section != SECTION_EVENTS || setup_has_event(setup, item)) &&
+                           !gives(item->assignments, item, setting) && !gives(setup->overrides, item, setting);
+            if (lacking) {
+                item->broken = true;
+                mistake(mistakes, item->origin, "%s needs '%s'. %s", item->name ? item->name : part->table->name,
+                        setting->name, setting->help);
+            }
+        }
+    }
+}
+
+static void complete(Reader *reader) {
+    Scenario *scenario = reader->scenario;
+    if (scenario->setup_count == 0)
+        scenario->setups[scenario->setup_count++] = (Setup){.name = SETUP_DEFAULT};
+    if (scenario->filter_count == 0) {
+        scenario->sections[SECTION_FILTERS].given = false;
+        read_items(reader, SECTION_FILTERS, NULL, &(Node){NODE_TEXT, .text = "none"});
+    }
+    choose_experiments(scenario);
+    // A mistyped section may have been the missing one.
+    if (!scenario->runs[EXPERIMENT_TRAFFIC] && !scenario->sections[SECTION_TOP].broken)
+        refuse_without_traffic(scenario, reader->mistakes);
+    scenario->sections[SECTION_KEYS].broken |=
+        scenario->sections[SECTION_TOP].broken && !scenario->sections[SECTION_KEYS].given;
+    for (SectionId section = SECTION_KEYS; section < SECTION_COUNT; section++)
+        if (section != SECTION_EVENTS && section != SECTION_FILTERS)
+            require_settings(scenario, &scenario->sections[section], reader->mistakes);
+    for (size_t i = 0; i < scenario->event_count; i++)
+        require_settings(scenario, &scenario->events[i], reader->mistakes);
+    for (size_t i = 0; i < scenario->filter_count; i++)
+        require_settings(scenario, &scenario->filters[i], reader->mistakes);
+}
+
+static void read_text(Reader *reader, const ScenarioSource *source, const char *text, size_t length) {
+    Scenario *scenario = reader->scenario;
+    for (SectionId section = SECTION_TOP; section < SECTION_COUNT; section++)
+        scenario->sections[section] = (Item){.section = section, .parts = parts_of_section(section)};
+    const Node *root = document_parse(text, length, NULL, &scenario->arena, reader->mistakes);
+    if (root == NULL)
+        return;
+    if (root->kind == NODE_TEXT || root->kind == NODE_LIST) {
+        mistake(reader->mistakes, root->origin,
+                "a scenario has sections such as 'keys: {count: 1M}'; 'filterbench new' prints one to start from");
+        return;
+    }
+    const char *stem = read_name(reader, &(Node){NODE_TEXT, .text = scenario->stem});
+    scenario->stem = stem != NULL ? stem : "";
+    scenario->isa = source->registry != NULL ? source->registry->isa : ISA_BASELINE;
+    read_scenario(reader, root, source->overrides, source->override_count);
+    complete(reader);
+    if (scenario->filter_count == 0 || !cases_prepare(scenario, reader->mistakes) || source->registry == NULL)
+        return;
+    check_keys(scenario, reader->mistakes);
+    if (reader->mistakes->count > 0)
+        check_cases(scenario, NULL, reader->mistakes);
+}
+
+Scenario *scenario_load(const ScenarioSource *source, Error *error) {
+    Scenario *scenario = calloc(1, sizeof *scenario);
+    bool ok = (scenario != NULL && set_paths(scenario, source->path)) || error_no_memory(error);
+    size_t length = source->text != NULL ? strlen(source->text) : 0;
+    const char *text = source->text != NULL || !ok ? source->text : read_file(scenario, &length, error);
+    ok = ok && text != NULL;
+    if (ok) {
+        Mistakes mistakes = {.path = scenario->path};
+        read_text(&(Reader){scenario, source->registry, &mistakes}, source, text, length);
+        ok = mistakes_none(&mistakes, error);
+    }
+    if (ok)
+        return scenario;
+    scenario_free(scenario);
+    return NULL;
+}
+
+void scenario_free(Scenario *scenario) {
+    if (scenario == NULL)
+        return;
+    for (const LoadedKeys *loaded = scenario->loaded; loaded != NULL; loaded = loaded->next)
+        keyfile_free(loaded->file);
+    arena_free(&scenario->arena);
+    free(scenario);
+}
