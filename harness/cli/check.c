@@ -1,0 +1,46 @@
+// filterbench check
+#include "base/machine.h"
+#include "harness/cli/options.h"
+
+static void describe(const char *path, const Loaded *loaded) {
+    const uint64_t count = scenario_case_count(loaded->scenario);
+    Case first;
+    scenario_case(loaded->scenario, 0, &first);
+    char names[128] = "";
+    uint64_t memory = 0;
+    for (ExperimentKind kind = 0; kind < EXPERIMENT_COUNT; kind++) {
+        if (first.runs[kind])
+            text_append(names, sizeof names, "%s%s", names[0] != '\0' ? ", " : "", experiments[kind]->name);
+        for (uint64_t index = 0; index < count; index++)
+            memory = max_u64(memory, loaded->needs[index].of[kind].memory_bytes);
+    }
+    char shown[ERROR_BYTES];
+    snprintf(shown, sizeof shown, "%s", path);
+    text_make_printable(shown, false);
+    printf("%s: %s case%s (%s); the largest needs %s of memory, of %s available\n", shown,
+           text_number((double)count).text, count == 1 ? "" : "s", names, text_bytes((double)memory).text,
+           text_bytes((double)machine_memory_available()).text);
+}
+
+static ExitStatus check_all(const Arguments *arguments, Error *error) {
+    Registry registry;
+    if (!options_registry(arguments, &registry, error))
+        return exit_status_of(error);
+    bool ok = true;
+    for (size_t i = 0; i < arguments->operand_count; i++) {
+        Loaded loaded;
+        Error found;
+        if (options_load(arguments, &registry, arguments->operands[i], NULL, &loaded, &found))
+            describe(arguments->operands[i], &loaded);
+        else
+            ok = error_set(error, found.kind, "%s%s%s", ok ? "" : error->message, ok ? "" : "\n", found.message);
+        options_unload(&loaded);
+    }
+    return ok ? EXIT_DONE : exit_status_of(error);
+}
+
+static const Option *const options[] = {&set_option, NULL};
+
+const Command check_command = {"check",  "SCENARIO...", "Validate scenarios; print their cases and the memory needed.",
+                               1,        SIZE_MAX,      options,
+                               check_all};

@@ -1,0 +1,27 @@
+// Where a command's results go, from choosing the folder to publishing it. An interruption discards the new files.
+#pragma once
+
+#include "harness/cli/interrupt.h"
+#include "harness/cli/options.h"
+#include "harness/report/folder.h"
+#include "harness/report/run_info.h"
+
+// It must not move between destination_open and destination_close.
+typedef struct {
+    Folder folder; // write to folder.staging
+    RunInfo info;
+    int64_t start_ns;
+    Cleanup cleanup;
+} Destination;
+
+// results/NAME, or as --out says. `several` is whether the command runs more than one scenario.
+Path destination_path(const Arguments *arguments, const Scenario *scenario, bool several);
+
+// Opens the folder, checks that no file of the user's is in the way, and writes the resolved scenario.
+// Call destination_close even if it fails.
+bool destination_open(Destination *destination, const char *path, const char *command, const Scenario *scenario,
+                      Error *error);
+
+// Completes the results, which the command has written as CSV, and puts them in place of the earlier ones.
+bool destination_publish(Destination *destination, const Arguments *arguments, Error *error);
+void destination_close(Destination *destination);

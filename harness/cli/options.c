@@ -1,0 +1,61 @@
+// The options that several commands share.
+#include "harness/cli/options.h"
+
+#include <stdlib.h>
+
+#include "base/machine.h"
+
+const Option out_option = {"out", "DIR",
+                           "Write the results here, not to results/NAME. With several scenarios, to DIR/NAME."};
+const Option set_option = {"set", "PATH=VALUE",
+                           "Override the file: seed=7, cache.ttl=5m, filters.NAME.hashes=4..8, events.NAME.rate=1M/s.",
+                           .repeats = true};
+const Option jobs_option = {"jobs", "N", "Run at most N cases at once. The default is the number of cores."};
+const Option no_plots_option = {"no-plots", NULL, "Draw no plots."};
+const Option isa_option = {"isa", "NAME",
+                           "Use these kernels: baseline, avx2 or avx512. The default is the CPU's best."};
+
+bool options_registry(const Arguments *arguments, Registry *registry, Error *error) {
+    static const Setting choice = {"--isa", SETTING_WORD, .words = isa_names};
+    const char *name = arguments_value(arguments, &isa_option);
+    Value isa = {.word = (int)isa_best()};
+    if (name != NULL && !setting_parse(&choice, name, &isa, error))
+        return false;
+    if (!isa_supported((Isa)isa.word))
+        return error_set(error, ERROR_INPUT, "--isa: this CPU lacks %s; its best is %s", name, isa_names[isa_best()]);
+    *registry = registry_make((Isa)isa.word);
+    return true;
+}
+
+bool options_jobs(const Arguments *arguments, unsigned *jobs, Error *error) {
+    static const Setting count = {"--jobs", SETTING_COUNT, .low = 1, .high = 1024};
+    const char *text = arguments_value(arguments, &jobs_option);
+    Value value = {.count = machine_cores()};
+    const bool ok = text == NULL || setting_parse(&count, text, &value, error);
+    *jobs = (unsigned)value.count;
+    return ok;
+}
+
+bool options_load(const Arguments *arguments, const Registry *registry, const char *path, const char *text,
+                  Loaded *loaded, Error *error) {
+    *loaded = (Loaded){0};
+    const char **overrides = calloc(arguments->given_count + 1, sizeof *overrides);
+    if (overrides == NULL)
+        return error_no_memory(error);
+    ScenarioSource source = {path, text, overrides, 0, registry};
+    for (size_t i = 0; i < arguments->given_count; i++)
+        if (arguments->given[i].option == &set_option)
+            overrides[source.override_count++] = arguments->given[i].value;
+    loaded->scenario = scenario_load(&source, error);
+    free(overrides);
+    if (loaded->scenario == NULL || !scenario_open_inputs(loaded->scenario, error))
+        return false;
+    loaded->needs = calloc(scenario_case_count(loaded->scenario), sizeof *loaded->needs);
+    return loaded->needs != NULL ? scenario_check(loaded->scenario, loaded->needs, error) : error_no_memory(error);
+}
+
+void options_unload(Loaded *loaded) {
+    scenario_free(loaded->scenario);
+    free(loaded->needs);
+    *loaded = (Loaded){0};
+}

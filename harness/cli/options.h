@@ -1,0 +1,24 @@
+// The options that several commands share, and what each comes to.
+#pragma once
+
+#include "harness/cli/command.h"
+#include "harness/scenario/scenario.h"
+
+extern const Option out_option, set_option, jobs_option, no_plots_option, isa_option;
+
+// The filter types, for --isa.
+bool options_registry(const Arguments *arguments, Registry *registry, Error *error);
+
+// --jobs, or else the number of cores.
+bool options_jobs(const Arguments *arguments, unsigned *jobs, Error *error);
+
+// A scenario with each --set applied, its key files loaded and every case checked.
+typedef struct {
+    Scenario *scenario;
+    CaseNeeds *needs;
+} Loaded;
+
+// `text` is the YAML, or NULL to read `path`. Call options_unload even if it fails.
+bool options_load(const Arguments *arguments, const Registry *registry, const char *path, const char *text,
+                  Loaded *loaded, Error *error);
+void options_unload(Loaded *loaded);

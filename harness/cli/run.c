@@ -1,0 +1,84 @@
+// filterbench run
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/cli/destination.h"
+#include "harness/cli/progress.h"
+#include "harness/runner.h"
+
+static const Option shard_option = {"shard", "I/N", "Run only part I of N of the cases, counting from 1; see merge."};
+
+static bool parse_shard(const char *text, Shard *shard, Error *error) {
+    *shard = (Shard){0, 1};
+    if (text == NULL)
+        return true;
+    char *end = NULL;
+    const uint64_t number = strtoull(text, &end, 10), count = *end == '/' ? strtoull(end + 1, &end, 10) : 0;
+    *shard = (Shard){number - 1, count};
+    return (*end == '\0' && number >= 1 && number <= count && count <= 1000000) ||
+           error_set(error, ERROR_INPUT, "--shard takes I/N with I from 1 to N, as in 2/8, not '%s'", text);
+}
+
+// Every scenario is checked before the first one runs.
+static bool load_all(const Arguments *arguments, const Registry *registry, Loaded *loaded, Error *error) {
+    for (size_t i = 0; i < arguments->operand_count; i++) {
+        if (!options_load(arguments, registry, arguments->operands[i], NULL, &loaded[i], error))
+            return false;
+        const Path path = destination_path(arguments, loaded[i].scenario, true);
+        for (size_t other = 0; other < i; other++)
+            if (strcmp(path.text, destination_path(arguments, loaded[other].scenario, true).text) == 0)
+                return error_set(error, ERROR_INPUT, "%s and %s would both write to %s; give each its own name",
+                                 arguments->operands[other], arguments->operands[i], path.text);
+    }
+    return true;
+}
+
+static bool run_one(const Arguments *arguments, Run run, bool *goal_met, Error *error) {
+    const Path path = destination_path(arguments, run.scenario, arguments->operand_count > 1);
+    Case first;
+    scenario_case(run.scenario, 0, &first);
+    Destination destination;
+    Progress progress = progress_start(first.name);
+    run.folder = destination.folder.staging.text;
+    run.progress = progress_draw;
+    run.context = &progress;
+    bool ok =
+        destination_open(&destination, path.text, "run", run.scenario, error) && runner_run(&run, goal_met, error);
+    progress_clear(&progress);
+    destination.info.shard = run.shard.index + 1;
+    destination.info.shards = run.shard.count;
+    ok = ok && destination_publish(&destination, arguments, error);
+    destination_close(&destination);
+    if (ok)
+        printf("Results: %s\n", path.text);
+    return ok;
+}
+
+static ExitStatus run_all(const Arguments *arguments, Error *error) {
+    Registry registry;
+    Run run = {0};
+    Loaded *loaded = calloc(arguments->operand_count, sizeof *loaded);
+    if (loaded == NULL && !error_no_memory(error))
+        return EXIT_RUN_FAILED;
+    bool ok = options_registry(arguments, &registry, error) && options_jobs(arguments, &run.jobs, error) &&
+              parse_shard(arguments_value(arguments, &shard_option), &run.shard, error) &&
+              load_all(arguments, &registry, loaded, error);
+    bool all_met = true;
+    for (size_t i = 0; i < arguments->operand_count; i++) {
+        bool met = true;
+        run.scenario = loaded[i].scenario;
+        run.needs = loaded[i].needs;
+        ok = ok && run_one(arguments, run, &met, error);
+        all_met &= met || run.shard.count > 1; // another shard may hold the case that meets it
+        options_unload(&loaded[i]);
+    }
+    free(loaded);
+    return !ok ? exit_status_of(error) : all_met ? EXIT_DONE : EXIT_GOAL_MISSED;
+}
+
+static const Option *const options[] = {&out_option, &set_option,   &jobs_option, &no_plots_option,
+                                        &isa_option, &shard_option, NULL};
+
+const Command run_command = {"run",   "SCENARIO...", "Run scenarios; write CSV files, plots and a report.", 1, SIZE_MAX,
+                             options, run_all};

@@ -1,0 +1,29 @@
+// A results folder. New results are written to a hidden folder inside it and take the old ones' place only once they
+// are complete. A list of the files that the program wrote keeps it from ever touching another.
+#pragma once
+
+#include "harness/report/output.h"
+
+typedef struct {
+    Path path;
+    Path staging; // write the new files here; it holds no folders
+    int lock;     // held from folder_open to folder_close
+} Folder;
+
+// Creates the folder if need be, and refuses one that another run is using. Call folder_close even if it fails.
+bool folder_open(Folder *folder, const char *path, Error *error);
+
+// Fails if a file of this name is there and is not the program's. Call it before the run for the names known then.
+bool folder_may_write(const Folder *folder, const char *name, Error *error);
+
+// Carries a file of the present results over into the new ones, if there is such a file.
+bool folder_keep(const Folder *folder, const char *name, Error *error);
+
+// Replaces the program's earlier files with the new ones. If it is cut short, the next folder_open completes it.
+bool folder_publish(const Folder *folder, Error *error);
+
+// Discards whatever was not published.
+void folder_close(Folder *folder);
+
+// A scenario's name as one safe file name.
+Path folder_name_for(const char *name);

@@ -1,0 +1,20 @@
+// Files in a results folder, with every write error caught when they are closed.
+#pragma once
+
+#include <limits.h>
+#include <stdio.h>
+
+#include "base/error.h"
+
+typedef struct {
+    char text[PATH_MAX + NAME_MAX];
+} Path;
+
+// FOLDER/NAME
+Path output_path(const char *folder, const char *name);
+
+// NULL on failure.
+FILE *output_create(const char *folder, const char *name, Error *error);
+
+// Closes the file, which may be NULL. If `ok` is false it returns false and leaves the earlier error alone.
+bool output_close(FILE *file, bool ok, const char *name, Error *error);

@@ -1,0 +1,26 @@
+// Runs a scenario's cases and writes their rows in order, whatever the number of jobs.
+#pragma once
+
+#include "harness/scenario/scenario.h"
+
+// Shard `index` of `count`, from 0, takes every count-th case.
+typedef struct {
+    uint64_t index, count;
+} Shard;
+
+typedef struct {
+    const Scenario *scenario;
+    const CaseNeeds *needs; // from scenario_check
+    const char *folder;     // for the CSV files
+    unsigned jobs;          // the most; fewer run where memory is short, and one for a timed experiment
+    Shard shard;
+    // Optional. Called several times a second, on the caller's thread, with the share of the work that is done.
+    void (*progress)(void *context, const char *experiment, double share);
+    void *context;
+} Run;
+
+// `goal_met` says whether any case met its goal in every experiment that judges it; true where there is no goal.
+bool runner_run(const Run *run, bool *goal_met, Error *error);
+
+// How many cases of an experiment can run at once in the memory available.
+unsigned runner_jobs(const Run *run, ExperimentKind kind);
