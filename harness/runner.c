@@ -200,7 +200,7 @@ static bool run_stage(Stage *stage, double total_us) {
     for (size_t i = 0; ok && i < EXPERIMENT_TABLES && tables[i] != NULL; i++)
         ok = (stage->files[i] = csv_create(stage->run->folder, stage->run->scenario, tables[i], stage->error)) != NULL;
     ok = ok && run_workers(stage, total_us);
-    for (size_t i = 0; i < EXPERIMENT_TABLES && stage->files[i] != NULL; i++) {
+    for (size_t i = 0; i < EXPERIMENT_TABLES && tables[i] != NULL; i++) {
         ok = output_close(stage->files[i], ok, tables[i]->name, stage->error);
         for (uint64_t number = stage->written; number < stage->count; number++)
             free(stage->outputs[number].text[i]);

@@ -44,7 +44,7 @@ bool destination_open(Destination *destination, const char *path, const char *co
 
 bool destination_publish(Destination *destination, const Arguments *arguments, Error *error) {
     (void)arguments;
-    destination->info.elapsed_s = (double)((clock_ns() - destination->start_ns) / MILLISECOND_NS) / 1000;
+    destination->info.elapsed_s = round((double)(clock_ns() - destination->start_ns) / MILLISECOND_NS) / 1000;
     if (!run_info_write(destination->folder.staging.text, &destination->info, 1, error))
         return false;
     interrupt_hold();
