@@ -48,27 +48,19 @@ ALWAYS_INLINE uint64_t slot_of(const StaticShape *shape, uint64_t hash, unsigned
     return (static_first_slot(shape, hash) + way * segment) ^ (offsets[way] & (segment - 1));
 }
 
-static void locate_3(const StaticShape *shape, const uint64_t *hashes, size_t count, PeelSlots *slots) {
-    peel_locate(slot_of, 3, shape, hashes, count, slots);
-}
-
-static void locate_4(const StaticShape *shape, const uint64_t *hashes, size_t count, PeelSlots *slots) {
-    peel_locate(slot_of, 4, shape, hashes, count, slots);
-}
+PEEL_KERNELS(three, slot_of, 3)
+PEEL_KERNELS(four, slot_of, 4)
 
 static bool solve(StaticFilter *filter, Buckets *buckets, void *scratch) {
-    return peel_solve(filter, buckets, scratch, filter->filter.plan.hashes == 3 ? locate_3 : locate_4);
+    return peel_solve(filter, buckets, scratch, filter->filter.plan.hashes == 3 ? three_locate : four_locate);
 }
 
 static bool build(Filter *filter, const KeySource *keys, Error *error) {
     return static_build(filter, keys, ISA_NAME(hash_keys), solve, error);
 }
 
-PEEL_LOOKUP(lookup_3, slot_of, 3)
-PEEL_LOOKUP(lookup_4, slot_of, 4)
-
 static void lookup(const Filter *filter, const KeyBatch *keys, LookupMode mode, uint8_t *found) {
-    (filter->plan.hashes == 3 ? lookup_3 : lookup_4)(filter, keys, mode, found);
+    (filter->plan.hashes == 3 ? three_lookup : four_lookup)(filter, keys, mode, found);
 }
 
 FILTER_TYPE(fuse) = {

@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "filters/filter.h"
 
-enum { KERNEL_BLOCK = 64, PLACE_WORDS = 5 };
+enum { KERNEL_BLOCK = 64, PLACE_WORDS = 4 };
 
 // A table of this size has left the nearest caches, and prefetching starts to pay.
 enum { KERNEL_FAR_BYTES = 4 << 20 };

@@ -9,6 +9,7 @@
 typedef struct {
     const StaticShape *shape;
     PeelLocate *locate;
+    bool far; // a key's slots are too far apart for the cells in between to stay in the CPU's cache
     uint64_t *cells;
     uint64_t settled; // the cells before this one have all their keys
     uint32_t *lone;   // a stack of settled slots that were seen with one key
@@ -27,12 +28,22 @@ uint64_t peel_scratch_bytes(uint64_t slots) {
 
 static inline bool has_one_key(uint64_t cell) { return (~cell & STATIC_SPARE) == 0; }
 
+// Locates a block of keys, and asks for their slots in an array of `bits`-bit items.
+ALWAYS_INLINE void locate_block(const Peeling *peeling, unsigned arity, const uint64_t *hashes, size_t count,
+                                const void *array, uint64_t bits, PeelSlots *slots) {
+    peeling->locate(peeling->shape, hashes, count, slots);
+    for (size_t i = 0; peeling->far && i < count; i++)
+#pragma GCC unroll 4
+        for (unsigned way = 0; way < arity; way++)
+            memory_prefetch((const uint8_t *)array + slots->slot[way][i] * bits / 8);
+}
+
 ALWAYS_INLINE void add_keys(Peeling *peeling, unsigned arity, const uint64_t *hashes, uint64_t total) {
     uint64_t *cells = peeling->cells;
     for (uint64_t first = 0; first < total; first += PEEL_BLOCK) {
         const size_t count = min_u64(PEEL_BLOCK, total - first);
         PeelSlots slots;
-        peeling->locate(peeling->shape, hashes + first, count, &slots);
+        locate_block(peeling, arity, hashes + first, count, cells, 64, &slots);
         for (size_t i = 0; i < count; i++) {
             const uint64_t hash = hashes[first + i];
 #pragma GCC unroll 4
@@ -75,7 +86,7 @@ ALWAYS_INLINE void peel_block(Peeling *peeling, unsigned arity) {
     uint64_t hashes[PEEL_BLOCK];
     PeelSlots slots;
     const size_t count = pop_lone(peeling, own, hashes);
-    peeling->locate(peeling->shape, hashes, count, &slots);
+    locate_block(peeling, arity, hashes, count, peeling->cells, 64, &slots);
     const uint64_t settled = peeling->settled;
     uint64_t *cells = peeling->cells, *peeled = peeling->peeled + peeling->peeled_count;
     uint32_t *top = peeling->lone + peeling->lone_count;
@@ -138,7 +149,7 @@ ALWAYS_INLINE void assign(const Peeling *peeling, unsigned arity, uint8_t *table
         left -= count;
         const uint64_t *peeled = peeling->peeled + left;
         PeelSlots slots;
-        peeling->locate(peeling->shape, peeled, count, &slots);
+        locate_block(peeling, arity, peeled, count, table, bits, &slots);
         for (size_t i = count; i-- > 0;) {
             uint64_t sum = static_fingerprint(peeled[i] | STATIC_SPARE);
 #pragma GCC unroll 4
@@ -159,6 +170,8 @@ ALWAYS_INLINE bool solve(Peeling *peeling, unsigned arity, StaticFilter *filter,
 
 bool peel_solve(StaticFilter *filter, Buckets *buckets, void *scratch, PeelLocate *locate) {
     Peeling peeling = {.shape = &filter->shape, .locate = locate, .cells = scratch, .peeled = buckets->hashes};
+    const uint64_t spread = filter->shape.slots - filter->shape.starts;
+    peeling.far = spread * sizeof *peeling.cells >= KERNEL_FAR_BYTES;
     peeling.lone = (uint32_t *)(peeling.cells + filter->shape.slots);
     return filter->filter.plan.hashes == 3 ? solve(&peeling, 3, filter, buckets) : solve(&peeling, 4, filter, buckets);
 }

@@ -12,18 +12,29 @@ enum { WIDTH = 128, BLOCK_SLOTS = 32, SPAN_BLOCKS = WIDTH / BLOCK_SLOTS + 1 };
 // Elimination moves an equation some slots to the right. The chance that it moves this far is negligible, so the slots
 // further ahead are solved and their equations forgotten, and the band is only a window that slides to the left.
 enum { REACH_SLOTS = 16384 };
-enum { PENDING_MOST = 256, PENDING_REFILL = 64 };
+enum { PENDING_MOST = 200 };
 
 static const Setting settings[] = {STATIC_FINGERPRINT_SETTING};
 
-// The slots from `slot` on whose bits are set, the first always among them, add up to `sum`. All zero: no equation.
+// The slots from `slot` on whose bits are set, the first always among them, add up to `sum`.
 typedef struct {
-    uint64_t low, high;
-    uint32_t sum, slot;
+    uint64_t low, high, sum, slot;
 } Equation;
 
+// The equation that starts at a slot, or all zero.
 typedef struct {
-    Equation *window; // holds each unsolved slot's equation at slot & mask
+    uint64_t low, high;
+    uint32_t sum;
+} Settled;
+
+// Equations that are still looking for a slot. A tag is the sum above the slot.
+typedef struct {
+    uint64_t low[PENDING_MOST], high[PENDING_MOST], tag[PENDING_MOST];
+    size_t count;
+} Pending;
+
+typedef struct {
+    Settled *window; // holds each unsolved slot's equation at slot & mask
     uint64_t mask;
     uint64_t solved; // the slots from this one on have their values
 } Band;
@@ -38,7 +49,7 @@ static uint64_t window_slots(uint64_t slots, uint64_t capacity) {
 static bool plan(FilterPlan *plan, Error *error) {
     const double keys = fmax((double)plan->capacity, 1), spare = log(keys) / (2 * WIDTH);
     const uint64_t slots = round_up(max_u64(count_from(keys * (1 + spare)) + WIDTH / 2, WIDTH + 1), BLOCK_SLOTS);
-    const uint64_t scratch_bytes = window_slots(slots, plan->capacity) * sizeof(Equation);
+    const uint64_t scratch_bytes = window_slots(slots, plan->capacity) * sizeof(Settled);
     return static_plan(plan, (StaticShape){slots, scratch_bytes, .starts = (uint32_t)(slots - WIDTH)}, error);
 }
 
@@ -48,16 +59,16 @@ ALWAYS_INLINE uint64_t random_word(uint64_t hash, uint64_t multiplier) {
 
 ALWAYS_INLINE Equation equation_of(const StaticShape *shape, uint64_t hash) {
     return (Equation){random_word(hash, UINT64_C(0xd1342543de82ef95)) | 1,
-                      random_word(hash, UINT64_C(0xaf251af3b0f025b5)), (uint32_t)static_fingerprint(hash),
-                      (uint32_t)static_first_slot(shape, hash)};
+                      random_word(hash, UINT64_C(0xaf251af3b0f025b5)), static_fingerprint(hash),
+                      static_first_slot(shape, hash)};
 }
 
 // An equation moved to the start of its block: its first word in the table, 160 bits that choose slots, and its sum.
 ALWAYS_INLINE Place place_of(Equation equation, uint32_t bits) {
     const uint64_t shift = equation.slot % BLOCK_SLOTS, back = 63 - shift;
-    return (Place){{(uint64_t)(equation.slot / BLOCK_SLOTS) * bits, equation.low << shift,
+    return (Place){{equation.slot / BLOCK_SLOTS * bits, equation.low << shift,
                     equation.high << shift | equation.low >> 1 >> back,
-                    equation.high >> 1 >> back | (uint64_t)equation.sum << 32}};
+                    equation.high >> 1 >> back | equation.sum << 32}};
 }
 
 // The chosen bits of eight columns, xored over the blocks from `from_block` on.
@@ -69,59 +80,71 @@ ALWAYS_INLINE Columns chosen_bits(const uint32_t *words, size_t bits, Place plac
     return sum;
 }
 
-// Takes one step with each pending equation: it settles in its slot if that is free, and else subtracts the one there
-// and moves on. The steps are independent and have no unpredictable branch, so they overlap. Returns how many remain,
-// or SIZE_MAX for a contradiction.
-static size_t eliminate(Band band, Equation *pending, size_t count) {
-    Equation *next = pending;
-    for (size_t i = 0; i < count; i++) {
-        const Equation new = pending[i];
-        Equation *there = &band.window[new.slot &band.mask];
-        const uint64_t taken = there->low & 1;
-        uint64_t low = new.low ^ there->low, high = new.high ^ there->high;
-        const uint32_t sum = new.sum ^ there->sum;
-        uint32_t slot = new.slot;
-        if (__builtin_expect(slot >= band.solved, 0))
-            return SIZE_MAX;
-        Equation discard;
-        *(Equation *[]){there, &discard}[taken] = new;
+// Takes one step with each pending equation: it takes its slot, and if another was there, their difference moves on.
+// The steps are independent and have no unpredictable branch, so they overlap. False on a contradiction.
+__attribute__((noinline)) static bool eliminate(Band band, Pending *restrict pending) {
+    size_t kept = 0;
+    for (size_t i = 0, count = pending->count; i < count; i++) {
+        uint64_t low = pending->low[i], high = pending->high[i], tag = pending->tag[i];
+        if (__builtin_expect((uint32_t)tag >= band.solved, 0))
+            return false;
+        Settled *there = &band.window[tag & band.mask];
+        const Settled old = *there;
+        *there = (Settled){low, high, (uint32_t)(tag >> 32)};
+        low ^= old.low, high ^= old.high, tag ^= (uint64_t)old.sum << 32;
         if (__builtin_expect(low == 0, 0)) {
-            if (high == 0 && sum != 0)
-                return SIZE_MAX;
+            if (high == 0 && tag >> 32 != 0)
+                return false;
             if (high == 0) // a repeated key
                 continue;
-            low = high, high = 0, slot += 64;
+            low = high, high = 0, tag += 64;
         }
         const unsigned zeros = (unsigned)__builtin_ctzll(low);
-        *next = (Equation){low >> zeros | high << 1 << (63 - zeros), high >> zeros, sum, slot + zeros};
-        next += taken;
+        pending->low[kept] = low >> zeros | high << 1 << (63 - zeros);
+        pending->high[kept] = high >> zeros;
+        pending->tag[kept] = tag + zeros;
+        kept += old.low & 1;
     }
-    return (size_t)(next - pending);
+    pending->count = kept;
+    return true;
 }
 
-static bool add_bucket(Band band, const StaticShape *shape, const uint64_t *hashes, size_t total) {
-    Equation pending[PENDING_MOST];
-    size_t count = 0;
-    for (size_t done = 0; done < total || count > 0;) {
-        while (done < total && count < PENDING_MOST)
-            pending[count++] = equation_of(shape, hashes[done++]);
-        count = eliminate(band, pending, count);
-        if (count == SIZE_MAX)
+static bool add_bucket(Band band, const StaticShape *shape, const uint64_t *hashes, size_t left) {
+    Pending pending;
+    for (pending.count = 0; left > 0 || pending.count > 0;) {
+        const size_t first = pending.count, count = min_u64(left, PENDING_MOST - first);
+        for (size_t i = 0; i < count; i++) {
+            const Equation equation = equation_of(shape, hashes[i]);
+            pending.low[first + i] = equation.low;
+            pending.high[first + i] = equation.high;
+            pending.tag[first + i] = equation.sum << 32 | equation.slot;
+        }
+        hashes += count, left -= count, pending.count += count;
+        if (!eliminate(band, &pending))
             return false;
     }
     return true;
 }
 
-// Back substitution for eight columns of the block that starts at `words`, from its last slot to its first.
-ALWAYS_INLINE Columns solve_columns(const Equation *equations, const uint32_t *words, uint32_t bits, unsigned column) {
+// Words whose parities are a slot's value in eight columns, given its own block so far.
+ALWAYS_INLINE Columns slot_terms(const Settled *equation, unsigned slot, Columns block, const uint32_t *words,
+                                 uint32_t bits, unsigned column) {
+    const Place place = place_of((Equation){equation->low, equation->high, .slot = slot}, bits);
+    Columns terms = chosen_bits(words + column, bits, place, 1);
+    terms.lanes ^= columns_from_bits(equation->sum >> column).lanes >> 31;
+    terms.lanes ^= block.lanes & (uint32_t)place.word[1];
+    return terms;
+}
+
+// Back substitution for eight columns of the block that starts at `words`. Each slot must wait for those after it, so
+// they go in pairs, which halves the waiting.
+ALWAYS_INLINE Columns solve_columns(const Settled *equations, const uint32_t *words, uint32_t bits, unsigned column) {
     Columns block = {{0}};
-    for (unsigned slot = BLOCK_SLOTS; slot-- > 0;) {
-        const Equation equation = equations[slot];
-        const Place place = place_of((Equation){equation.low, equation.high, .slot = slot}, bits);
-        Columns sum = chosen_bits(words + column, bits, place, 1);
-        sum.lanes ^= columns_from_bits(equation.sum >> column).lanes >> 31;
-        sum.lanes ^= block.lanes & (uint32_t)place.word[1];
-        block.lanes |= columns_parity(sum).lanes >> 31 << slot;
+    for (unsigned slot = BLOCK_SLOTS - 2; slot < BLOCK_SLOTS; slot -= 2) {
+        const Columns second = slot_terms(&equations[slot + 1], slot + 1, block, words, bits, column);
+        Columns first = slot_terms(&equations[slot], slot, block, words, bits, column);
+        first.lanes ^= second.lanes & -(uint32_t)(equations[slot].low >> 1 & 1);
+        block.lanes |= (columns_parity(first).lanes >> 31 << slot) | (columns_parity(second).lanes >> 31 << (slot + 1));
     }
     return block;
 }
@@ -131,7 +154,7 @@ static void solve_down_to(StaticFilter *filter, Band *band, uint64_t first_slot)
     const uint32_t bits = filter->filter.plan.fingerprint_bits;
     while (band->solved >= first_slot + BLOCK_SLOTS) {
         band->solved -= BLOCK_SLOTS;
-        Equation *equations = &band->window[band->solved & band->mask];
+        Settled *equations = &band->window[band->solved & band->mask];
         uint32_t *words = (uint32_t *)filter->table + band->solved / BLOCK_SLOTS * bits;
         // The last blocks have fewer than four after them, so they are solved in a longer copy.
         uint32_t padded[SPAN_BLOCKS * 32 + COLUMN_LANES];
@@ -148,7 +171,7 @@ static void solve_down_to(StaticFilter *filter, Band *band, uint64_t first_slot)
 
 static bool solve(StaticFilter *filter, Buckets *buckets, void *scratch) {
     const StaticShape *shape = &filter->shape;
-    Band band = {scratch, shape->scratch_bytes / sizeof(Equation) - 1, shape->slots};
+    Band band = {scratch, shape->scratch_bytes / sizeof(Settled) - 1, shape->slots};
     for (size_t bucket = buckets_count(buckets); bucket-- > 0;) {
         if (!add_bucket(band, shape, bucket_hashes(buckets, bucket), buckets->counts[bucket]))
             return false;

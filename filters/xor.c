@@ -18,19 +18,15 @@ ALWAYS_INLINE uint64_t slot_of(const StaticShape *shape, uint64_t hash, unsigned
     return (uint64_t)way * shape->starts + static_reduce(bits, shape->starts);
 }
 
-static void locate(const StaticShape *shape, const uint64_t *hashes, size_t count, PeelSlots *slots) {
-    peel_locate(slot_of, ARITY, shape, hashes, count, slots);
-}
+PEEL_KERNELS(thirds, slot_of, ARITY)
 
 static bool solve(StaticFilter *filter, Buckets *buckets, void *scratch) {
-    return peel_solve(filter, buckets, scratch, locate);
+    return peel_solve(filter, buckets, scratch, thirds_locate);
 }
 
 static bool build(Filter *filter, const KeySource *keys, Error *error) {
     return static_build(filter, keys, ISA_NAME(hash_keys), solve, error);
 }
-
-PEEL_LOOKUP(lookup, slot_of, ARITY)
 
 FILTER_TYPE(xor) = {
     .name = "xor",
@@ -38,6 +34,6 @@ FILTER_TYPE(xor) = {
     .settings = {"xor", NULL, settings, LENGTH(settings)},
     .plan = plan,
     .build = build,
-    .lookup = lookup,
+    .lookup = thirds_lookup,
     STATIC_OPERATIONS,
 };
