@@ -1,6 +1,6 @@
 # make lint     formatting, clang-tidy, shellcheck and strict warnings. FILES="a.c b.c" checks only those files
 # make format   rewrite the C files in the project's format
-FILES ?= $(shell git ls-files --cached --others --exclude-standard '*.c' '*.h')
+FILES ?= $(sort $(shell find $(wildcard base filters workloads harness plugins tests) -name '*.[ch]'))
 STRICT := -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Werror
 
 .PHONY: lint format lint-format lint-shell

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Debian or Ubuntu packages that are missing for the given purposes: build, plots, test, live, lint.
+# Installs the Debian or Ubuntu packages that are missing for the given purposes, which the case below lists.
 # It names them first, and asks on a terminal. With NO_INSTALL=1, or where it cannot install, it prints the command.
 set -eu
 
@@ -26,15 +26,23 @@ for purpose in "$@"; do
         ;;
     test)
         header cmocka.h libcmocka-dev
+        program git git
+        program pkg-config pkg-config
         header zlib.h zlib1g-dev
         header bloom.h libbloom-dev
         ;;
-    lint)
+    aarch64)
+        program aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
+        [ -e /usr/aarch64-linux-gnu/include/stdio.h ] || need libc6-dev-arm64-cross
+        program qemu-aarch64 qemu-user
+        ;;
+    clang)
         program clang clang
+        ;;
+    lint)
         program clang-format clang-format
         program clang-tidy clang-tidy
         program shellcheck shellcheck
-        program git git
         ;;
     *)
         echo "setup.sh: unknown purpose '$purpose'" >&2
