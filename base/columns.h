@@ -40,8 +40,8 @@ ALWAYS_INLINE uint32_t columns_top_bits(Columns columns) {
 #endif
 }
 
-// The top bit of lane i is bit i, with junk below.
+// Lane i is bit i, as 0 or 1.
 ALWAYS_INLINE Columns columns_from_bits(uint32_t bits) {
     const Columns lifts = {{1U << 31, 1U << 30, 1U << 29, 1U << 28, 1U << 27, 1U << 26, 1U << 25, 1U << 24}};
-    return (Columns){lifts.lanes * bits};
+    return (Columns){lifts.lanes * bits >> 31};
 }

@@ -131,7 +131,7 @@ ALWAYS_INLINE Columns slot_terms(const Settled *equation, unsigned slot, Columns
                                  uint32_t bits, unsigned column) {
     const Place place = place_of((Equation){equation->low, equation->high, .slot = slot}, bits);
     Columns terms = chosen_bits(words + column, bits, place, 1);
-    terms.lanes ^= columns_from_bits(equation->sum >> column).lanes >> 31;
+    terms.lanes ^= columns_from_bits(equation->sum >> column).lanes;
     terms.lanes ^= block.lanes & (uint32_t)place.word[1];
     return terms;
 }
@@ -157,7 +157,7 @@ static void solve_down_to(StaticFilter *filter, Band *band, uint64_t first_slot)
         Settled *equations = &band->window[band->solved & band->mask];
         uint32_t *words = (uint32_t *)filter->table + band->solved / BLOCK_SLOTS * bits;
         // The last blocks have fewer than four after them, so they are solved in a longer copy.
-        uint32_t padded[SPAN_BLOCKS * 32 + COLUMN_LANES];
+        uint32_t padded[SPAN_BLOCKS * STATIC_WIDEST_BITS + COLUMN_LANES];
         const uint64_t blocks_left = (filter->shape.slots - band->solved) / BLOCK_SLOTS;
         if (blocks_left < SPAN_BLOCKS)
             memcpy(memset(padded, 0, sizeof padded), words, blocks_left * bits * sizeof *words);

@@ -7,7 +7,6 @@
 #include "base/memory.h"
 #include "base/packed.h"
 
-enum { WIDEST_BITS = 32 };
 enum { ATTEMPTS_MOST = 200 }; // every size succeeds in more than half of its attempts
 
 static const uint64_t keys_most = 3000000000; // slots are numbered in 32 bits
@@ -16,7 +15,7 @@ static uint64_t table_bytes(uint64_t slots, uint64_t bits) { return round_up(pac
 
 static bool bits_for_budget(const FilterPlan *plan, uint64_t slots, uint64_t *bits, Error *error) {
     const uint64_t narrowest = *bits != COUNT_UNSET ? *bits : 1;
-    *bits = min_u64(*bits, WIDEST_BITS);
+    *bits = min_u64(*bits, STATIC_WIDEST_BITS);
     while (*bits >= narrowest && table_bytes(slots, *bits) > plan->budget_bits / 8)
         --*bits;
     if (*bits >= narrowest)
@@ -38,9 +37,9 @@ static bool choose_bits(const FilterPlan *plan, uint64_t slots, uint64_t *bits, 
                                                       "fpr and fingerprint_bits both fix the rate; give only one");
     const double rounding = 1e-9; // of a rate such as 0.390625%, which is a power of two
     *bits = max_u64(1, count_from(ceil(-log2(plan->fpr) - rounding)));
-    return *bits <= WIDEST_BITS ||
+    return *bits <= STATIC_WIDEST_BITS ||
            error_set(error, ERROR_UNFIT, "a rate of %g needs %" PRIu64 "-bit fingerprints; the widest, %d, give %.3g",
-                     plan->fpr, *bits, WIDEST_BITS, ldexp(1, -WIDEST_BITS));
+                     plan->fpr, *bits, STATIC_WIDEST_BITS, ldexp(1, -STATIC_WIDEST_BITS));
 }
 
 bool static_plan(FilterPlan *plan, StaticShape shape, Error *error) {

@@ -5,6 +5,8 @@
 #include "filters/buckets.h"
 #include "filters/filter.h"
 
+enum { STATIC_WIDEST_BITS = 32 };
+
 typedef struct {
     uint64_t fingerprint_bits;
 } StaticSettings; // the first member of a design's own settings
@@ -13,7 +15,7 @@ typedef struct {
 #define STATIC_FINGERPRINT_SETTING \
     {"fingerprint_bits", SETTING_COUNT, offsetof(StaticSettings, fingerprint_bits), "auto", \
      "The fingerprint's width, which gives a rate of 1 / 2^bits. auto: the narrowest that meets `fpr`, or the widest " \
-     "that fits `memory` or `bits_per_key`.", .low = 1, .high = 32, .off = "auto"}
+     "that fits `memory` or `bits_per_key`.", .low = 1, .high = STATIC_WIDEST_BITS, .off = "auto"}
 // clang-format on
 
 // A design's geometry, kept in FilterPlan.own.
