@@ -110,8 +110,8 @@ __attribute__((noinline)) static bool eliminate(Band band, Pending *restrict pen
 }
 
 static bool add_bucket(Band band, const StaticShape *shape, const uint64_t *hashes, size_t left) {
-    Pending pending;
-    for (pending.count = 0; left > 0 || pending.count > 0;) {
+    Pending pending = {0};
+    while (left > 0 || pending.count > 0) {
         const size_t first = pending.count, count = min_u64(left, PENDING_MOST - first);
         for (size_t i = 0; i < count; i++) {
             const Equation equation = equation_of(shape, hashes[i]);

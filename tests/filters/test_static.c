@@ -13,8 +13,7 @@ typedef struct {
 
 static const Design designs[] = {
     {"xor", "", 1.23}, {"fuse", "", 1.13}, {"fuse", "arity=4", 1.077}, {"ribbon", "", 1.054}};
-
-#define EACH_DESIGN(design) for (const Design *design = designs; (design) < designs + LENGTH(designs); (design)++)
+static const Design *const designs_end = designs + LENGTH(designs);
 
 static bool try_plan(const Design *design, const char *settings, uint64_t keys, uint64_t seed, FilterPlan *plan,
                      Error *error) {
@@ -78,7 +77,7 @@ static void assert_rate(const Filter *filter, Ids absent, double rate) {
 static const Ids strangers = {UINT64_C(1) << 40, 200000};
 
 TEST(space_is_as_published) {
-    EACH_DESIGN(design) {
+    for (const Design *design = designs; design < designs_end; design++) {
         assert_near(plan_of(design, "fingerprint_bits=8", 1000000).bytes, design->slots_a_key * 1e6, 0.002);
         assert_near(plan_of(design, "fingerprint_bits=13", 1000000).bytes, design->slots_a_key * 13e6 / 8, 0.002);
     }
@@ -86,7 +85,7 @@ TEST(space_is_as_published) {
 }
 
 TEST(size_never_falls_as_keys_rise) {
-    EACH_DESIGN(design) {
+    for (const Design *design = designs; design < designs_end; design++) {
         uint64_t before = 0;
         for (uint64_t keys = 0; keys <= 3000000000; keys += 1 + keys / 50) {
             const FilterPlan plan = plan_of(design, "fingerprint_bits=32", keys);
@@ -97,7 +96,7 @@ TEST(size_never_falls_as_keys_rise) {
 }
 
 TEST(a_rate_or_a_budget_chooses_the_width) {
-    EACH_DESIGN(design) {
+    for (const Design *design = designs; design < designs_end; design++) {
         assert_int_equal(plan_of(design, "", 1000).fingerprint_bits, 7);
         assert_int_equal(plan_of(design, "fpr=0.390625%", 1000).fingerprint_bits, 8);
         assert_int_equal(plan_of(design, "fpr=0.39%", 1000).fingerprint_bits, 9);
@@ -117,7 +116,7 @@ TEST(impossible_requests_say_why) {
                     {"fpr=1e-10", "needs 34-bit fingerprints", ERROR_UNFIT},
                     {"capacity=4G", "at most 3000000000 keys", ERROR_UNFIT},
                     {"fpr=1% fingerprint_bits=8", "give only one", ERROR_INPUT}};
-    EACH_DESIGN(design) {
+    for (const Design *design = designs; design < designs_end; design++) {
         for (size_t i = 0; i < LENGTH(requests); i++) {
             Error error;
             FilterPlan plan;
@@ -143,7 +142,7 @@ static unsigned build_each_size(const Design *design, uint64_t least, uint64_t m
 
 // Fuse filters sized by the published formula alone fail nearly every attempt from 11,480 to 11,521 keys.
 TEST(tiny_and_awkward_sizes_build_with_and_without_repeats) {
-    EACH_DESIGN(design) {
+    for (const Design *design = designs; design < designs_end; design++) {
         assert_between(build_each_size(design, 0, 399), 0, 100);
         assert_between(build_each_size(design, 11480, 11521), 0, 14);
     }
@@ -152,7 +151,7 @@ TEST(tiny_and_awkward_sizes_build_with_and_without_repeats) {
 // Peeling counts a slot's keys modulo 32, so 32 and 33 copies look like none and one.
 TEST(keys_may_repeat_any_number_of_times) {
     const uint64_t copies[] = {2, 32, 33, 65, 1000, 40000};
-    EACH_DESIGN(design) {
+    for (const Design *design = designs; design < designs_end; design++) {
         for (size_t i = 0; i < LENGTH(copies); i++) {
             Filter *filter = create(design, "", 40000, i);
             build(filter, (Ids){0, 40000 / copies[i] * copies[i], 40000 / copies[i]});
@@ -163,7 +162,7 @@ TEST(keys_may_repeat_any_number_of_times) {
 }
 
 TEST(every_width_gives_its_rate) {
-    EACH_DESIGN(design) {
+    for (const Design *design = designs; design < designs_end; design++) {
         for (int bits = 1; bits <= 32; bits++) {
             char settings[32];
             snprintf(settings, sizeof settings, "fingerprint_bits=%d", bits);
@@ -176,7 +175,7 @@ TEST(every_width_gives_its_rate) {
 }
 
 TEST(a_narrow_hash_sets_a_floor) {
-    EACH_DESIGN(design) {
+    for (const Design *design = designs; design < designs_end; design++) {
         Filter *filter = create(design, "hash_bits=22 fingerprint_bits=20", 100000, 1);
         build(filter, (Ids){0, 100000});
         assert_rate(filter, strangers, 0.0236);
@@ -190,7 +189,7 @@ TEST(a_narrow_hash_sets_a_floor) {
 }
 
 TEST(the_identity_hash_does_no_harm) {
-    EACH_DESIGN(design) {
+    for (const Design *design = designs; design < designs_end; design++) {
         Filter *filter = create(design, "hash=identity", 100000, 1);
         build(filter, (Ids){0, 100000});
         assert_rate(filter, (Ids){100000, 200000}, 1.0 / 128);
@@ -200,7 +199,7 @@ TEST(the_identity_hash_does_no_harm) {
 
 TEST(each_build_replaces_the_contents) {
     const Ids rounds[] = {{0, 50000}, {100000, 20000}, {200000, 1}, {0, 0}, {300000, 50000}};
-    EACH_DESIGN(design) {
+    for (const Design *design = designs; design < designs_end; design++) {
         Filter *filter = create(design, "", 50000, 1);
         assert_rate(filter, strangers, 1.0 / 128);
         for (size_t i = 0; i < LENGTH(rounds); i++) {
@@ -213,7 +212,7 @@ TEST(each_build_replaces_the_contents) {
 }
 
 TEST(too_many_keys_leave_the_contents_alone) {
-    EACH_DESIGN(design) {
+    for (const Design *design = designs; design < designs_end; design++) {
         Filter *filter = create(design, "", 1000, 1);
         build(filter, (Ids){0, 1000});
         Error error;
@@ -229,7 +228,7 @@ TEST(too_many_keys_leave_the_contents_alone) {
 
 // Large enough for prefetching, and for ribbon's window to wrap many times.
 TEST(a_table_beyond_the_cache_holds_its_keys) {
-    EACH_DESIGN(design) {
+    for (const Design *design = designs; design < designs_end; design++) {
         Filter *filter = create(design, "fingerprint_bits=25", 1400000, 1);
         build(filter, (Ids){0, 1400000});
         assert_rate(filter, strangers, ldexp(1, -25));
