@@ -17,6 +17,7 @@ typedef enum {
     FILTER_TAKES_HASH = 1 << 3,   // `hash` and `hash_bits`
     FILTER_TWIN = 1 << 4,         // models a deployed library
     FILTER_IN_REDIS = 1 << 5,     // its default location is Redis
+    FILTER_PLUGIN = 1 << 6,       // loaded with --plugin
     FILTER_STANDARD = FILTER_TAKES_CAPACITY | FILTER_TAKES_FPR | FILTER_TAKES_MEMORY | FILTER_TAKES_HASH,
 } FilterTrait;
 

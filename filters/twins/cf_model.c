@@ -33,13 +33,16 @@ static void receive(Table *table, uint64_t bucket_size, double items) {
               fmin((goal - table->held) / (table->buckets * (1 - table->full)), (double)bucket_size));
 }
 
-// The chance that a walk meets no movable item.
+// The chance that a walk meets no movable item. With one or two slots a bucket, the fixed order of victims can also
+// close it into a loop, whatever its length; that term is fitted to the first refusals of 256 to 262,144 buckets.
 static double walk_fails(const Table *table, CfShape shape) {
     const double in_full_buckets = table->full * table->buckets * (double)shape.bucket_size;
     if (in_full_buckets <= 0)
         return 0;
     const double movable = table->movable / table->held - table->moved / in_full_buckets;
-    return pow(1 - fmin(fmax(movable, 0), 1), (double)shape.max_kicks);
+    const double loops =
+        shape.bucket_size <= 2 ? (0.02 + 50 / table->buckets) * pow(table->full, (double)shape.bucket_size + 2) : 0;
+    return fmin(loops + pow(1 - fmin(fmax(movable, 0), 1), (double)shape.max_kicks), 1);
 }
 
 // Offers keys to the newest table first, and returns how many of them found no place.
