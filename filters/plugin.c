@@ -77,7 +77,8 @@ static bool is_common(const char *name) {
 }
 
 static bool check_settings(const SettingTable *table, Error *error) {
-    for (const Setting *setting = table->settings; setting < table->settings + table->count; setting++) {
+    for (size_t i = 0; i < table->count; i++) {
+        const Setting *setting = &table->settings[i];
         if (is_common(setting->name) || setting_find(table, setting->name) != setting)
             return error_set(error, ERROR_INPUT, "the setting '%s' is %s; give it another name", setting->name,
                              is_common(setting->name) ? "one that all filters share" : "declared twice");

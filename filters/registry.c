@@ -48,5 +48,6 @@ const FilterType *registry_find(const Registry *registry, const char *name, Erro
         hint_offer(&hint, registry->types[i]->name);
     error_set(error, ERROR_INPUT, "there is no filter type '%.64s'; ", name);
     hint_append(&hint, error->message, sizeof error->message);
+    text_append(error->message, sizeof error->message, " (a plug-in's type needs --plugin FILE)");
     return NULL;
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
+#include "filters/plugin.h"
 #include "harness/cli/command.h"
 
 const char *arguments_value(const Arguments *arguments, const Option *option) {
@@ -49,8 +50,9 @@ static bool take_option(const Command *command, int count, char *const *words, i
 
 bool arguments_parse(const Command *command, int count, char *const *words, Arguments *arguments, Error *error) {
     *arguments = (Arguments){.operands = calloc((size_t)count + 1, sizeof(const char *)),
-                             .given = calloc((size_t)count + 1, sizeof(Given))};
-    if (arguments->operands == NULL || arguments->given == NULL)
+                             .given = calloc((size_t)count + 1, sizeof(Given)),
+                             .loaded = calloc(1, sizeof(Registry))};
+    if (arguments->operands == NULL || arguments->given == NULL || arguments->loaded == NULL)
         return error_no_memory(error);
     bool options_ended = false;
     for (int i = 0; i < count; i++) {
@@ -68,6 +70,9 @@ bool arguments_parse(const Command *command, int count, char *const *words, Argu
 }
 
 void arguments_free(Arguments *arguments) {
+    if (arguments->loaded != NULL)
+        registry_unload_plugins(arguments->loaded);
+    free(arguments->loaded);
     free(arguments->operands);
     free(arguments->given);
 }

@@ -39,7 +39,7 @@ static ExitStatus check_all(const Arguments *arguments, Error *error) {
     return ok ? EXIT_DONE : exit_status_of(error);
 }
 
-static const Option *const options[] = {&set_option, NULL};
+static const Option *const options[] = {&set_option, &plugin_option, NULL};
 
 const Command check_command = {"check",  "SCENARIO...", "Validate scenarios; print their cases and the memory needed.",
                                1,        SIZE_MAX,      options,

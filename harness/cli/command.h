@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/number.h"
+#include "filters/registry.h"
 
 typedef enum { EXIT_DONE, EXIT_GOAL_MISSED, EXIT_BAD_INPUT, EXIT_RUN_FAILED } ExitStatus;
 
@@ -23,6 +24,7 @@ typedef struct {
     size_t operand_count;
     Given *given;
     size_t given_count;
+    Registry *loaded; // what options_registry made; arguments_free unloads its plug-ins
 } Arguments;
 
 typedef struct {

@@ -5,6 +5,7 @@
 #define COMMANDS(X) \
     X(run) \
     X(check) \
+    X(conform) \
     X(new) \
     X(help)
 // clang-format on

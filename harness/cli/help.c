@@ -114,7 +114,7 @@ static ExitStatus help(const Arguments *arguments, Error *error) {
     return EXIT_BAD_INPUT;
 }
 
-static const Option *const options[] = {NULL};
+static const Option *const options[] = {&plugin_option, NULL};
 
 const Command help_command = {"help",  "[TOPIC]", "Explain commands, filters, settings and columns.", 0, 1,
                               options, help};

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/machine.h"
+#include "filters/plugin.h"
 
 const Option out_option = {"out", "DIR",
                            "Write the results here, not to results/NAME. With several scenarios, to DIR/NAME."};
@@ -14,6 +15,8 @@ const Option jobs_option = {"jobs", "N", "Run at most N cases at once. The defau
 const Option no_plots_option = {"no-plots", NULL, "Draw no plots."};
 const Option isa_option = {"isa", "NAME",
                            "Use these kernels: baseline, avx2 or avx512. The default is the CPU's best."};
+const Option plugin_option = {"plugin", "FILE", "Load a filter type from this shared object, and so run its code.",
+                              .repeats = true};
 
 bool options_registry(const Arguments *arguments, Registry *registry, Error *error) {
     static const Setting choice = {"--isa", SETTING_WORD, .words = isa_names};
@@ -23,7 +26,11 @@ bool options_registry(const Arguments *arguments, Registry *registry, Error *err
         return false;
     if (!isa_supported((Isa)isa.word))
         return error_set(error, ERROR_INPUT, "--isa: this CPU lacks %s; its best is %s", name, isa_names[isa_best()]);
-    *registry = registry_make((Isa)isa.word);
+    *arguments->loaded = registry_make((Isa)isa.word);
+    for (const Given *given = arguments->given; given < arguments->given + arguments->given_count; given++)
+        if (given->option == &plugin_option && !registry_load_plugin(arguments->loaded, given->value, error))
+            return false;
+    *registry = *arguments->loaded;
     return true;
 }
 

@@ -77,8 +77,8 @@ static ExitStatus run_all(const Arguments *arguments, Error *error) {
     return !ok ? exit_status_of(error) : all_met ? EXIT_DONE : EXIT_GOAL_MISSED;
 }
 
-static const Option *const options[] = {&out_option, &set_option,   &jobs_option, &no_plots_option,
-                                        &isa_option, &shard_option, NULL};
+static const Option *const options[] = {&out_option, &set_option,    &jobs_option,  &no_plots_option,
+                                        &isa_option, &plugin_option, &shard_option, NULL};
 
 const Command run_command = {"run",   "SCENARIO...", "Run scenarios; write CSV files, plots and a report.", 1, SIZE_MAX,
                              options, run_all};
