@@ -140,7 +140,7 @@ static unsigned build_each_size(const Design *design, uint64_t least, uint64_t m
     return retried;
 }
 
-// Fuse filters sized by the published formula alone fail nearly every attempt from 11,480 to 11,521 keys.
+// Fuse filters sized by the published formula alone fail attempt after attempt near 11,500 keys.
 TEST(tiny_and_awkward_sizes_build_with_and_without_repeats) {
     for (const Design *design = designs; design < designs_end; design++) {
         assert_between(build_each_size(design, 0, 399), 0, 100);
