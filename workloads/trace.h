@@ -33,6 +33,9 @@ static inline TraceFormat trace_format(const TraceSettings *settings) {
     return settings->format == FORMAT_LINES && settings->text.column != NULL ? FORMAT_CSV : settings->format;
 }
 
+// Ten years: no trace is longer, and a longer TTL is cut to it.
+#define TRACE_LONGEST_NS (INT64_C(3653) * 86400 * SECOND_NS)
+
 typedef enum { TRACE_READ, TRACE_WRITE, TRACE_DELETE } TraceOperation;
 
 // Up to KEY_BATCH requests, valid until the next call. A row that stands for several requests is expanded.

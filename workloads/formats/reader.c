@@ -7,10 +7,15 @@
 
 static const Format *const formats[] = {
     [FORMAT_LINES] = &lines_format,
+    [FORMAT_CSV] = &csv_format,
+    [FORMAT_TWITTER] = &twitter_format,
+    [FORMAT_META_KVCACHE] = &meta_kvcache_format,
+    [FORMAT_ORACLE_GENERAL] = &oracle_general_format,
+    [FORMAT_REDIS_MONITOR] = &redis_monitor_format,
 };
 
 bool reader_open(Reader *reader, const TraceSettings *settings, const char *section, bool integers, Error *error) {
-    const Format *format = formats[FORMAT_LINES];
+    const Format *format = formats[trace_format(settings)];
     *reader = (Reader){.settings = *settings,
                        .input = {settings->file, section, settings->text.encoding, format->binary},
                        .format = format,
@@ -31,7 +36,15 @@ bool reader_open(Reader *reader, const TraceSettings *settings, const char *sect
 
 bool reader_next(Reader *reader, Records *records, Error *error) {
     records->count = records->bytes_used = 0;
-    return reader->format->read(reader, records, error);
+    if (!reader->format->read(reader, records, error))
+        return false;
+    const TextSettings *text = &reader->settings.text;
+    if (2 * reader->padded_cells <= reader->cells || text->spaces != SPACES_AUTO || text->verbatim || reader->has_ids)
+        return true;
+    return error_set(error, ERROR_INPUT,
+                     "%s: most keys have spaces around them. Set %s.spaces: trim if that is padding, or keep if they "
+                     "are part of the keys",
+                     stream_name(reader->input.path), reader->input.section);
 }
 
 void reader_close(Reader *reader) {
@@ -41,7 +54,11 @@ void reader_close(Reader *reader) {
     input_close(&reader->input);
 }
 
-bool reader_time_fell(const Reader *reader, int64_t time_ns, Error *error) {
+bool reader_bad_time(const Reader *reader, int64_t time_ns, Error *error) {
+    if (time_ns > reader->latest_ns)
+        return input_fail(
+            &reader->input, error,
+            "the time is over ten years after the first. The trace is damaged, or trace.time_unit is wrong");
     return input_fail(&reader->input, error,
                       "the time goes back by %s. Sort the trace by time, allow that much with trace.disorder, or set "
                       "trace.times: ignore",
@@ -114,6 +131,8 @@ bool reader_add_cell(Reader *reader, Records *records, Key cell, Error *error) {
                           "the key is %s, which stands for a missing value. Set %s.nulls: skip to leave such rows "
                           "out, or keep if it is a real key",
                           cell.length > 0 ? cell_show(cell).text : "empty", section);
+    reader->cells++;
+    reader->padded_cells += cell.length > 0 && (is_blank(cell.bytes[0]) || is_blank(cell.bytes[cell.length - 1]));
     if (is_rounded(cell) && !text->verbatim)
         return input_fail(&reader->input, error,
                           "'%s' is an id that a spreadsheet rounded, and its digits are lost. Export the column again "

@@ -43,7 +43,7 @@ struct Reader {
     bool has_times, has_operations, has_ttls;
     int64_t tick_ns; // the finest step that the times have shown
     int64_t first_ns, latest_ns;
-    uint64_t skipped;
+    uint64_t skipped, cells, padded_cells;
 };
 
 // With `integers`, text keys become ids. Close the reader even if this fails.
@@ -61,16 +61,32 @@ bool reader_add_key(Reader *reader, Records *records, Key key, Error *error);
 // For a line or a cell that a person or an export wrote: it is first checked for NULL and for a spreadsheet's damage.
 bool reader_add_cell(Reader *reader, Records *records, Key cell, Error *error);
 
-bool reader_time_fell(const Reader *reader, int64_t time_ns, Error *error);
+// A whole `read` for a format of lines. `add_line` may add any number of records that fit.
+ALWAYS_INLINE bool reader_each_line(Reader *reader, Records *records, bool add_line(Reader *, Records *, Key, Error *),
+                                    Error *error) {
+    while (records->count < KEY_BATCH) {
+        Key line;
+        if (!input_line(&reader->input, &line, error))
+            return false;
+        if (line.bytes == NULL)
+            break;
+        if (!add_line(reader, records, line, error))
+            return false;
+    }
+    return true;
+}
+
+bool reader_bad_time(const Reader *reader, int64_t time_ns, Error *error);
 
 // `time_ns` is not negative, and counts from any origin.
 static inline bool reader_set_time(Reader *reader, Records *records, int64_t time_ns, Error *error) {
     if (reader->first_ns < 0)
         reader->first_ns = time_ns;
-    if (time_ns >= reader->latest_ns)
+    if (reader->has_times &&
+        (reader->latest_ns - time_ns > reader->settings.disorder_ns || time_ns - reader->first_ns > TRACE_LONGEST_NS))
+        return reader_bad_time(reader, time_ns, error);
+    if (time_ns > reader->latest_ns)
         reader->latest_ns = time_ns;
-    else if (reader->has_times && reader->latest_ns - time_ns > reader->settings.disorder_ns)
-        return reader_time_fell(reader, time_ns, error);
     records->time_ns[records->count] = reader->latest_ns - reader->first_ns;
     return true;
 }

@@ -13,6 +13,14 @@ unsigned cell_kinds(Key cell) {
     return kinds;
 }
 
+bool cell_ends_in_word(Key cell, const char *word) {
+    const size_t start = cell.length - strlen(word);
+    if (start > cell.length || !cell_is(cell_after(cell, start), word))
+        return false;
+    const uint8_t before = start > 0 ? cell.bytes[start - 1] : ' ';
+    return strchr(" _-([", before) != NULL || (cell.bytes[start] < 'a' && before >= 'a');
+}
+
 // The bytes of the printable character that it starts with; 0 if there is none.
 static size_t printable_length(Key cell) {
     const uint8_t lead = cell.bytes[0];

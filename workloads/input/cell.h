@@ -67,6 +67,9 @@ typedef enum { HAS_DIGIT = 1, HAS_LETTER = 2, HAS_BLANK = 4, HAS_MARK = 8 } Byte
 // The ByteKinds in it. A byte over 127 counts as a letter, and so does '_'.
 unsigned cell_kinds(Key cell);
 
+// Whether its last word is `word`, which is in lower case: "id" ends id, user_id, User ID and userId, but not paid.
+bool cell_ends_in_word(Key cell, const char *word);
+
 // For a message: its start, with control characters and broken UTF-8 written as \xHH.
 typedef struct {
     char text[96];

@@ -50,6 +50,9 @@ bool text_settings_check(const TextSettings *settings, const char *section, Erro
     const char *column = settings->column;
     if (column != NULL && column[strspn(column, "0 ")] == '\0')
         return error_setting(error, setting_path(section, "column").text, "column is a name, or a number from 1");
+    if (column != NULL && column[strspn(column, "0123456789 ")] != '\0' && settings->header == HEADER_ABSENT)
+        return error_setting(error, setting_path(section, "header").text,
+                             "with no header, column must be a number from 1");
     if (settings->delimiter != NULL && text_settings_delimiter(settings) == 0)
         return error_setting(error, setting_path(section, "delimiter").text,
                              "delimiter is one character such as \";\", or the word tab or space");

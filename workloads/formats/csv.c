@@ -1,0 +1,118 @@
+// A table whose columns the user names.
+#include "workloads/formats/csv.h"
+
+#include "workloads/formats/operation.h"
+#include "workloads/input/timestamp.h"
+
+enum { REPEATS_MOST = 1000000000 };
+
+static const int64_t units_ns[] = {
+    [UNIT_S] = SECOND_NS, [UNIT_MS] = MILLISECOND_NS, [UNIT_US] = MICROSECOND_NS, [UNIT_NS] = 1};
+
+// The unit that a heading such as time_ms, timeMs or "time (ms)" ends in, and otherwise seconds.
+static int64_t unit_in(const char *heading) {
+    static const struct {
+        const char *word;
+        TimeUnit unit;
+    } words[] = {{"ms", UNIT_MS}, {"msec", UNIT_MS}, {"millis", UNIT_MS}, {"milliseconds", UNIT_MS},
+                 {"us", UNIT_US}, {"usec", UNIT_US}, {"micros", UNIT_US}, {"microseconds", UNIT_US},
+                 {"ns", UNIT_NS}, {"nsec", UNIT_NS}, {"nanos", UNIT_NS},  {"nanoseconds", UNIT_NS}};
+    Key name = cell_of(heading);
+    name.length -= name.length > 0 && strchr(")]", heading[name.length - 1]) != NULL;
+    for (size_t i = 0; i < LENGTH(words); i++)
+        if (cell_ends_in_word(name, words[i].word))
+            return units_ns[words[i].unit];
+    return SECOND_NS;
+}
+
+bool csv_reader_open(Reader *reader, Error *error) {
+    CsvReader *csv = reader->state;
+    const TraceSettings *settings = &reader->settings;
+    if (!columns_open(&csv->columns, &reader->input, &settings->text, csv->wanted, CSV_COLUMNS, error))
+        return false;
+    reader->has_times = csv->wanted[CSV_TIME].index != NO_COLUMN && settings->times != TIMES_IGNORE;
+    reader->has_operations = csv->wanted[CSV_OPERATION].index != NO_COLUMN;
+    reader->has_ttls = csv->wanted[CSV_TTL].index != NO_COLUMN;
+    csv->time_unit_ns =
+        settings->time_unit != UNIT_AUTO ? units_ns[settings->time_unit] : unit_in(csv->wanted[CSV_TIME].heading.text);
+    csv->ttl_unit_ns = unit_in(csv->wanted[CSV_TTL].heading.text);
+    return true;
+}
+
+// Empty if the table has no such column.
+static Key cell_at(const CsvReader *csv, size_t column) {
+    const size_t index = csv->wanted[column].index;
+    return index != NO_COLUMN ? cell_trim(csv->row[index]) : cell_of("");
+}
+
+static bool set_time(Reader *reader, Records *records, Error *error) {
+    const CsvReader *csv = reader->state;
+    const Key cell = cell_at(csv, CSV_TIME);
+    int64_t time_ns = 0;
+    if (!timestamp_number(cell, csv->time_unit_ns, &time_ns) && !timestamp_date(cell, &time_ns))
+        return input_fail(&reader->input, error,
+                          cell.length > 0 && cell_digits(cell) == cell.length
+                              ? "the time '%s' is too large for its unit; set trace.time_unit to ms, us or ns"
+                              : "the time '%s' is neither a number nor a date and time such as 2026-03-01 12:00:00",
+                          cell_show(cell).text);
+    while (time_ns % reader->tick_ns != 0)
+        reader->tick_ns /= 10;
+    return reader_set_time(reader, records, time_ns, error);
+}
+
+static bool has_escape(Key key) {
+    for (size_t i = 0; i + 1 < key.length; i++)
+        if (key.bytes[i] == '\\' && strchr("\\\"0nt", key.bytes[i + 1]) != NULL)
+            return true;
+    return false;
+}
+
+static bool start_row(Reader *reader, Error *error) {
+    CsvReader *csv = reader->state;
+    const TextSettings *text = &reader->settings.text;
+    const Key key = csv->row[csv->wanted[CSV_KEY].index];
+    if (text->escapes == ESCAPES_AUTO && !text->verbatim && cell_has(key, '\\') && has_escape(key))
+        return input_fail(&reader->input, error,
+                          "the backslash in '%s' may be an escape. Set %s.escapes: backslash for a MySQL export, or "
+                          "none if it is part of the key",
+                          cell_show(key).text, reader->input.section);
+    csv->repeats = 1;
+    if (csv->wanted[CSV_REPEATS].index != NO_COLUMN &&
+        (!cell_number(cell_at(csv, CSV_REPEATS), &csv->repeats) || csv->repeats == 0 || csv->repeats > REPEATS_MOST))
+        return input_fail(&reader->input, error, "%s is '%s', and must be from 1 to %d", csv->wanted[CSV_REPEATS].name,
+                          cell_show(cell_at(csv, CSV_REPEATS)).text, REPEATS_MOST);
+    return true;
+}
+
+bool csv_reader_read(Reader *reader, Records *records, Error *error) {
+    CsvReader *csv = reader->state;
+    while (records->count < KEY_BATCH) {
+        if (csv->repeats == 0 &&
+            (!columns_next(&csv->columns, &csv->row, error) || (csv->row != NULL && !start_row(reader, error))))
+            return false;
+        if (csv->row == NULL)
+            break;
+        const size_t before = records->count;
+        if ((reader->has_times && !set_time(reader, records, error)) ||
+            (reader->has_operations && !operation_set(reader, records, cell_at(csv, CSV_OPERATION),
+                                                      cell_at(csv, CSV_TTL), csv->ttl_unit_ns, error)) ||
+            !reader_add_cell(reader, records, csv->row[csv->wanted[CSV_KEY].index], error))
+            return false;
+        csv->repeats = records->count > before ? csv->repeats - 1 : 0;
+    }
+    return true;
+}
+
+void csv_reader_close(Reader *reader) { columns_close(&((CsvReader *)reader->state)->columns); }
+
+static bool open_csv(Reader *reader, Error *error) {
+    Wanted *wanted = ((CsvReader *)reader->state)->wanted;
+    wanted[CSV_KEY] = (Wanted){"column", reader->settings.text.column};
+    wanted[CSV_TIME] = (Wanted){"time_column", reader->settings.time_column};
+    wanted[CSV_OPERATION] = (Wanted){"op_column", reader->settings.op_column};
+    wanted[CSV_TTL] = (Wanted){"ttl_column", reader->settings.ttl_column};
+    return csv_reader_open(reader, error);
+}
+
+const Format csv_format = {
+    .state_bytes = sizeof(CsvReader), .open = open_csv, .read = csv_reader_read, .close = csv_reader_close};

@@ -1,0 +1,115 @@
+// The output of redis-cli MONITOR: SECONDS.MICROS [DB ORIGIN] "COMMAND" "ARGUMENT"...
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "workloads/formats/reader.h"
+#include "workloads/formats/redis_commands.h"
+#include "workloads/input/quoted.h"
+#include "workloads/input/timestamp.h"
+
+enum { DB_LABEL_BYTES = 32 };
+
+typedef struct {
+    int64_t time_ns;
+    uint64_t db, first_db;
+    Key *words;
+    uint8_t *bytes; // of the words
+    size_t word_count, word_room, byte_room;
+    RedisRequests pending;
+    uint8_t labelled[DB_LABEL_BYTES + KEY_MOST];
+} Monitor;
+
+static bool open_monitor(Reader *reader, Error *error) {
+    (void)error;
+    ((Monitor *)reader->state)->first_db = COUNT_UNSET;
+    reader->has_times = reader->has_operations = reader->has_ttls = true;
+    reader->tick_ns = MICROSECOND_NS;
+    return true;
+}
+
+// Reads up to the command. The origin may hold brackets, as an IPv6 address does.
+static bool read_stamp(Monitor *monitor, Key *line) {
+    const uint8_t *open = memmem(line->bytes, line->length, " [", 2);
+    const uint8_t *close = memmem(line->bytes, line->length, "] \"", 3);
+    if (open == NULL || close == NULL || close < open)
+        return false;
+    const Key time = {line->bytes, (size_t)(open - line->bytes)}, origin = {open + 2, (size_t)(close - open - 2)};
+    *line = cell_after(*line, (size_t)(close + 1 - line->bytes));
+    return timestamp_number(time, SECOND_NS, &monitor->time_ns) &&
+           cell_number((Key){origin.bytes, cell_digits(origin)}, &monitor->db);
+}
+
+static bool read_command(Reader *reader, Key line, Error *error) {
+    Monitor *monitor = reader->state;
+    if (!memory_reserve(&monitor->bytes, &monitor->byte_room, line.length, 1, error))
+        return false;
+    Key rest = line;
+    bool sound = read_stamp(monitor, &rest);
+    uint8_t *out = monitor->bytes;
+    for (monitor->word_count = 0; sound && rest.length > 0;) {
+        if (!memory_reserve(&monitor->words, &monitor->word_room, monitor->word_count + 1, sizeof(Key), error))
+            return false;
+        Key *word = &monitor->words[monitor->word_count++];
+        sound = rest.bytes[0] == ' ';
+        rest = cell_after(rest, 1);
+        sound = sound && quoted_read(&rest, out, word);
+        out += sound ? word->length : 0;
+    }
+    if (!sound)
+        return input_fail(&reader->input, error,
+                          "'%s' is not a line of MONITOR, such as 1700000000.000001 [0 127.0.0.1:50000] \"GET\" "
+                          "\"key\". If the log was cut short here, remove the line",
+                          cell_show(line).text);
+    if (reader->settings.db == COUNT_UNSET || reader->settings.db == monitor->db)
+        monitor->pending = redis_requests(monitor->words, monitor->word_count, monitor->time_ns);
+    reader->skipped += monitor->pending.first >= monitor->pending.end;
+    return true;
+}
+
+// Databases do not share keys, so those outside the first database get a label.
+static bool add_request(Reader *reader, Records *records, Error *error) {
+    Monitor *monitor = reader->state;
+    Key key = monitor->words[monitor->pending.first];
+    monitor->pending.first += monitor->pending.step;
+    if (monitor->first_db == COUNT_UNSET)
+        monitor->first_db = monitor->db;
+    if (monitor->db != monitor->first_db && key.length <= KEY_MOST) {
+        const size_t label =
+            (size_t)snprintf((char *)monitor->labelled, DB_LABEL_BYTES, "[db%" PRIu64 "]", monitor->db);
+        memcpy(monitor->labelled + label, key.bytes, key.length);
+        key = (Key){monitor->labelled, label + key.length};
+    }
+    records->operations[records->count] = (uint8_t)monitor->pending.operation;
+    records->ttl_ns[records->count] = monitor->pending.ttl_ns;
+    return reader_set_time(reader, records, monitor->time_ns, error) && reader_add_key(reader, records, key, error);
+}
+
+static bool add_pending(Reader *reader, Records *records, Error *error) {
+    const RedisRequests *pending = &((Monitor *)reader->state)->pending;
+    while (pending->first < pending->end && records->count < KEY_BATCH)
+        if (!add_request(reader, records, error))
+            return false;
+    return true;
+}
+
+static bool add_line(Reader *reader, Records *records, Key line, Error *error) {
+    line = cell_trim(line);
+    line = cell_after(line, cell_starts(line, cell_of("+"))); // as the server sends it
+    return line.length == 0 || cell_is(line, "ok") ||
+           (read_command(reader, line, error) && add_pending(reader, records, error));
+}
+
+static bool read_monitor(Reader *reader, Records *records, Error *error) {
+    return add_pending(reader, records, error) && reader_each_line(reader, records, add_line, error);
+}
+
+static void close_monitor(Reader *reader) {
+    Monitor *monitor = reader->state;
+    free(monitor->words);
+    free(monitor->bytes);
+}
+
+const Format redis_monitor_format = {
+    .state_bytes = sizeof(Monitor), .open = open_monitor, .read = read_monitor, .close = close_monitor};

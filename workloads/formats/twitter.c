@@ -1,0 +1,42 @@
+// Twitter's cache traces: time,key,key size,value size,client,operation,TTL. They have no header and no quoting, so the
+// key is whatever lies between the first field and the last five.
+#include "workloads/formats/operation.h"
+#include "workloads/input/timestamp.h"
+
+enum { KEY_SIZE, VALUE_SIZE, CLIENT, OPERATION, TTL, LAST_FIELDS };
+
+static bool open_twitter(Reader *reader, Error *error) {
+    (void)error;
+    reader->has_times = reader->has_operations = reader->has_ttls = true;
+    return true;
+}
+
+static bool add_line(Reader *reader, Records *records, Key line, Error *error) {
+    Key fields[LAST_FIELDS];
+    size_t end = line.length, left = LAST_FIELDS;
+    while (left > 0 && end > 0) {
+        size_t start = end;
+        while (start > 0 && line.bytes[start - 1] != ',')
+            start--;
+        fields[--left] = (Key){line.bytes + start, end - start};
+        end = start - (start > 0);
+    }
+    const Key time = {line.bytes, cell_digits(line)};
+    int64_t time_ns = 0;
+    if (left > 0 || time.length >= end || line.bytes[time.length] != ',' || fields[TTL].length == 0 ||
+        !timestamp_number(time, SECOND_NS, &time_ns))
+        return cell_trim(line).length == 0 ||
+               input_fail(&reader->input, error,
+                          "'%s' is not time,key,key size,value size,client,operation,TTL. The trace is damaged or cut "
+                          "short; for other columns or a header, use trace.format: csv",
+                          cell_show(line).text);
+    return reader_set_time(reader, records, time_ns, error) &&
+           operation_set(reader, records, fields[OPERATION], fields[TTL], SECOND_NS, error) &&
+           reader_add_key(reader, records, cell_after((Key){line.bytes, end}, time.length + 1), error);
+}
+
+static bool read_twitter(Reader *reader, Records *records, Error *error) {
+    return reader_each_line(reader, records, add_line, error);
+}
+
+const Format twitter_format = {.open = open_twitter, .read = read_twitter};

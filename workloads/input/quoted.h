@@ -1,0 +1,8 @@
+// Strings as redis-cli quotes them: in double quotes, with \\, \", \n, \r, \t, \a, \b and \xHH.
+#pragma once
+
+#include "base/keys.h"
+
+// Reads the string that `rest` starts with into `out`, which has room for rest->length bytes, and moves `rest` past it.
+// False if it is not such a string.
+bool quoted_read(Key *rest, uint8_t *out, Key *string);
