@@ -7,6 +7,8 @@
 #include <immintrin.h>
 #elif defined(__SSE2__)
 #include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 #if defined(__AVX512BW__)
@@ -36,9 +38,11 @@ ALWAYS_INLINE Wide wide_multiply_low(Wide a, Wide b) {
 #if WIDE_BYTES == 64
     return (Wide)_mm512_mul_epu32((__m512i)a, (__m512i)b);
 #elif WIDE_BYTES == 32
-    return (Wide)_mm256_mul_epu32((__m256i)a, (__m256i)b); // NOLINT(portability-simd-intrinsics): see the last form
+    return (Wide)_mm256_mul_epu32((__m256i)a, (__m256i)b);
 #elif defined(__SSE2__)
-    return (Wide)_mm_mul_epu32((__m128i)a, (__m128i)b); // NOLINT(portability-simd-intrinsics): see the last form
+    return (Wide)_mm_mul_epu32((__m128i)a, (__m128i)b);
+#elif defined(__aarch64__)
+    return (Wide)vmull_u32(vmovn_u64((uint64x2_t)a), vmovn_u64((uint64x2_t)b));
 #else
     return (a & UINT32_MAX) * (b & UINT32_MAX);
 #endif
@@ -46,17 +50,24 @@ ALWAYS_INLINE Wide wide_multiply_low(Wide a, Wide b) {
 
 // Rearranges the 16 bytes of each pair of lanes: byte i of the constant (`low`, `high`) numbers the source of byte i.
 ALWAYS_INLINE Wide wide_shuffle_pairs(Wide value, uint64_t low, uint64_t high) {
-    const Wide order = wide_pairs(low, high);
 #if WIDE_BYTES == 64
-    return (Wide)_mm512_shuffle_epi8((__m512i)value, (__m512i)order);
+    return (Wide)_mm512_shuffle_epi8((__m512i)value, (__m512i)wide_pairs(low, high));
 #elif WIDE_BYTES == 32
-    return (Wide)_mm256_shuffle_epi8((__m256i)value, (__m256i)order);
+    return (Wide)_mm256_shuffle_epi8((__m256i)value, (__m256i)wide_pairs(low, high));
+#elif defined(__aarch64__)
+    return (Wide)vqtbl1q_u8((uint8x16_t)value, (uint8x16_t)wide_pairs(low, high));
 #else
-    typedef uint8_t Bytes __attribute__((vector_size(16)));
-    Bytes shuffled = {0};
+    // By shifts and masks: compilers take a vector of bytes apart through memory, which is many times slower.
+    const Wide swapped = {value[1], value[0]};
+    Wide shuffled = {0};
 #pragma GCC unroll 16
-    for (int i = 0; i < 16; i++)
-        shuffled[i] = ((Bytes)value)[((Bytes)order)[i]];
-    return (Wide)shuffled;
+    for (unsigned i = 0; i < 16; i++) {
+        const unsigned source = (i < 8 ? low : high) >> i % 8 * 8 & 15, from = source % 8 * 8, to = i % 8 * 8;
+        const Wide lanes = source / 8 == i / 8 ? value : swapped;
+        const uint64_t mask = UINT64_C(0xff) << to;
+        shuffled |=
+            (from > to ? lanes >> (from - to) : lanes << (to - from)) & (Wide){i < 8 ? mask : 0, i < 8 ? 0 : mask};
+    }
+    return shuffled;
 #endif
 }

@@ -62,7 +62,7 @@ ALWAYS_INLINE bool bit_array_has(BitScheme scheme, const BitArray *array, TwinHa
 ALWAYS_INLINE void bit_array_mark(BitScheme scheme, const BitArray *shared, const TwinHash *hashes, size_t count,
                                   uint8_t *restrict found) {
     const BitArray array = *shared;
-    uint16_t doubtful[TWIN_BLOCK];
+    uint16_t doubtful[TWIN_BLOCK] = {0};
     uint64_t positions[TWIN_BLOCK];
     size_t left = 0;
     for (size_t i = 0; i < count; i++) {

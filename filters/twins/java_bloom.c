@@ -19,7 +19,8 @@ void java_bloom_plan(FilterPlan *plan, const char *library, uint64_t unit_bits, 
         note_add(plan->note, "%s throws, since this comes to 0 bits; its smallest filter is simulated", library);
     if (bits <= most_bits)
         return;
-    for (plan->shards = bits / most_bits; optimal_bits(twin_shard_capacity(plan), plan->fpr) > most_bits;)
+    plan->shards = 2;
+    while (optimal_bits(twin_shard_capacity(plan), plan->fpr) > most_bits)
         plan->shards++;
     note_add(plan->note, "%s holds at most %s, or %s keys at this rate: it needs %" PRIu64 " shards, simulated as one",
              library, text_bytes((double)most_bits / 8).text,

@@ -108,10 +108,11 @@ static double next_carry(double fraction, unsigned multiples) {
 
 // The chance that two keys carry alike in all of the first `multiples`.
 static double same_carries(unsigned multiples) {
-    double chance = 0;
-    for (double from = 0, to; from < 1; from = to) {
-        to = next_carry(from, multiples);
+    double chance = 0, from = 0;
+    while (from < 1) {
+        const double to = next_carry(from, multiples);
         chance += (to - from) * (to - from);
+        from = to;
     }
     return chance;
 }
@@ -123,10 +124,11 @@ double redisson_model(BitShape shape, double keys) {
     const double one_covers_all = plain > exact ? -expm1(-model.density * same_carries(plain)) : 0;
     double rate = 0;
     for (unsigned s = 1; s <= model.period; s *= 2) { // only the power of two in s matters
-        double multiples = 0;
-        for (double from = 0, to; from < 1; from = to) {
-            to = next_carry(from, exact);
+        double multiples = 0, from = 0;
+        while (from < 1) {
+            const double to = next_carry(from, exact);
             multiples += (to - from) * multiples_set(&model, s, (from + to) / 2);
+            from = to;
         }
         const double others = others_set(&model, s, exact + 1), chain = others_set(&model, s, plain + 1);
         rate += (multiples * others + one_covers_all * (chain - others)) / (s == model.period ? s : 2 * s);
