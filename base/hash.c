@@ -6,9 +6,13 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+enum { XXH3_SHORT_BYTES = 128 };
+
 ALWAYS_INLINE uint64_t hash_bytes(HashKind kind, uint64_t seed, Key key) {
     uint64_t wide[2] = {0};
     uint32_t narrow[1];
+    if (key.bytes == NULL)
+        __builtin_unreachable();
     switch (kind) {
     case HASH_XXH3:
         return XXH3_64bits_withSeed(key.bytes, key.length, seed);
@@ -31,37 +35,60 @@ ALWAYS_INLINE uint64_t hash_bytes(HashKind kind, uint64_t seed, Key key) {
 
 // Flattened, so that xxHash sees the constant length and the loop over integers is vectorised.
 __attribute__((flatten)) static inline uint64_t hash_id(HashKind kind, uint64_t seed, uint64_t id) {
-    return hash_bytes(kind, seed, (Key){(const uint8_t *)&id, sizeof id});
+    const uint32_t halves[] = {(uint32_t)id,
+                               (uint32_t)(id >> 32)}; // as XXH3 reads it; a partial read would not vectorise
+    return hash_bytes(kind, seed, (Key){kind == HASH_XXH3 ? (const uint8_t *)halves : (const uint8_t *)&id, sizeof id});
+}
+
+// The general case stays out of line, so that the common ones need no stack frame.
+__attribute__((noinline, flatten)) static uint64_t hash_any(HashKind kind, uint64_t seed, Key key) {
+    return hash_bytes(kind, seed, key);
+}
+
+__attribute__((flatten)) static inline uint64_t hash_text(HashKind kind, uint64_t seed, Key key) {
+    return kind == HASH_XXH3 && key.length <= XXH3_SHORT_BYTES ? hash_bytes(HASH_XXH3, seed, key)
+                                                               : hash_any(kind, seed, key);
 }
 
 static inline uint64_t narrowed(uint64_t hash, unsigned bits) { return hash_mix64((hash & low_bits(bits)) + 1); }
 
-ALWAYS_INLINE void hash_all(HashKind kind, uint64_t seed, KeyBatch keys, uint64_t *restrict hashes) {
-    if (keys.text == NULL) {
-        for (size_t i = 0; i < keys.count; i++)
-            hashes[i] = hash_id(kind, seed, keys.ids[i]);
-    } else {
-        for (size_t i = 0; i < keys.count; i++)
-            hashes[i] = hash_bytes(kind, seed, keys.text[i]);
-    }
+ALWAYS_INLINE void hash_ids(HashKind kind, uint64_t seed, KeyBatch keys, uint64_t *restrict hashes) {
+    for (size_t i = 0; i < keys.count; i++)
+        hashes[i] = hash_id(kind, seed, keys.ids[i]);
+}
+
+__attribute__((noinline, flatten)) static void hash_texts(HashKind kind, uint64_t seed, const Key *text, size_t count,
+                                                          uint64_t *restrict hashes) {
+    for (size_t i = 0; i < count; i++)
+        hashes[i] = hash_text(kind, seed, text[i]);
 }
 
 __attribute__((flatten)) void ISA_NAME(hash_keys)(const Hasher *hasher, const KeyBatch *keys,
                                                   uint64_t *restrict hashes) {
-    // The two hashes that vectorise get loops of their own.
-    if (hasher->kind == HASH_MIX64)
-        hash_all(HASH_MIX64, hasher->seed, *keys, hashes);
+    if (keys->text != NULL)
+        hash_texts(hasher->kind, hasher->seed, keys->text, keys->count, hashes);
+    else if (hasher->kind == HASH_MIX64)
+        hash_ids(HASH_MIX64, hasher->seed, *keys, hashes);
     else if (hasher->kind == HASH_XXH3)
-        hash_all(HASH_XXH3, hasher->seed, *keys, hashes);
+        hash_ids(HASH_XXH3, hasher->seed, *keys, hashes);
+    else if (hasher->kind == HASH_XXH64)
+        hash_ids(HASH_XXH64, hasher->seed, *keys, hashes);
     else
-        hash_all(hasher->kind, hasher->seed, *keys, hashes);
+        hash_ids(hasher->kind, hasher->seed, *keys, hashes);
     const unsigned bits = hasher->bits;
     for (size_t i = 0, count = bits < 64 ? keys->count : 0; i < count; i++)
         hashes[i] = narrowed(hashes[i], bits);
 }
 
-uint64_t ISA_NAME(hash_key)(const Hasher *hasher, const KeyBatch *keys, size_t index) {
-    const uint64_t hash = keys->text == NULL ? hash_id(hasher->kind, hasher->seed, keys->ids[index])
-                                             : hash_bytes(hasher->kind, hasher->seed, keys->text[index]);
+__attribute__((noinline, flatten)) static uint64_t hash_other(const Hasher *hasher, Key key) {
+    const uint64_t hash = hash_text(hasher->kind, hasher->seed, key);
     return hasher->bits < 64 ? narrowed(hash, hasher->bits) : hash;
+}
+
+__attribute__((flatten)) uint64_t ISA_NAME(hash_key)(const Hasher *hasher, const KeyBatch *keys, size_t index) {
+    if (keys->text == NULL && hasher->bits == 64 && hasher->kind == HASH_XXH3)
+        return hash_id(HASH_XXH3, hasher->seed, keys->ids[index]);
+    if (keys->text == NULL && hasher->bits == 64 && hasher->kind == HASH_MIX64)
+        return hash_id(HASH_MIX64, hasher->seed, keys->ids[index]);
+    return hash_other(hasher, key_at(keys, index));
 }

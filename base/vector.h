@@ -51,11 +51,16 @@ ALWAYS_INLINE unsigned lanes_count_zero(Lanes lanes) {
 #endif
 }
 
-// reduce() for a range under 2^32, with the same result, in a form that vectorises where that pays.
-ALWAYS_INLINE uint64_t reduce_narrow(uint64_t value, uint32_t range) {
+// Whether a loop of 64-bit multiplications is much faster once vectorised.
 #if defined(__AVX512DQ__)
-    return ((value >> 32) * range + ((value & UINT32_MAX) * range >> 32)) >> 32;
+enum { VECTOR_MULTIPLIES = true };
 #else
-    return reduce(value, range);
+enum { VECTOR_MULTIPLIES = false };
 #endif
+
+// reduce(), in a form that lets the loop around it be vectorised where that pays.
+ALWAYS_INLINE uint64_t vector_reduce(uint64_t value, uint64_t range) {
+    if (VECTOR_MULTIPLIES && range <= UINT32_MAX)
+        return ((value >> 32) * (uint32_t)range + ((value & UINT32_MAX) * (uint32_t)range >> 32)) >> 32;
+    return reduce(value, range);
 }

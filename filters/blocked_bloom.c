@@ -1,10 +1,6 @@
 // The split-block Bloom filter of Parquet's BloomFilter.md: a key picks one block of 256 bits, and sets one bit in each
 // of its eight 32-bit lanes. That is one cache miss a key, paid for with a higher rate, since blocks fill unevenly.
-// It has fewer than 2^32 blocks (137 GB).
-#include "base/memory.h"
-#include "base/vector.h"
-#include "filters/bloom_model.h"
-#include "filters/kernel.h"
+#include "filters/bloom_table.h"
 
 enum { BLOCK_LANES = 8, BLOCK_BYTES = 32, BLOCK_PARTS = BLOCK_LANES / LANE_COUNT };
 
@@ -12,13 +8,6 @@ typedef union {
     uint32_t lanes[BLOCK_LANES];
     Lanes parts[BLOCK_PARTS];
 } Block;
-
-typedef struct {
-    Filter filter;
-    Lanes *table;
-    uint64_t blocks;
-    uint64_t bits_set;
-} BlockedBloom;
 
 static const Block salts = {
     {0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d, 0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31}};
@@ -57,11 +46,9 @@ static bool plan(FilterPlan *plan, Error *error) {
         blocks = blocks_for(plan->capacity, plan->fpr);
     else if (!bloom_budget_units(plan, BLOCK_BYTES * 8, &blocks, error))
         return false;
-    if (blocks > UINT32_MAX)
-        return error_set(error, ERROR_UNFIT, "it would need %s, and a blocked-bloom ends at %s; use bloom",
-                         text_bytes((double)blocks * BLOCK_BYTES).text, text_bytes(0x1p32 * BLOCK_BYTES).text);
     plan->bytes = blocks * BLOCK_BYTES;
     plan->hashes = BLOCK_LANES;
+    *(BloomShape *)plan->own = (BloomShape){plan->bytes * 8, BLOCK_LANES};
     bloom_note_floor(plan);
     return true;
 }
@@ -71,22 +58,19 @@ static double model(const FilterPlan *plan, double keys) {
                                  table_rate(plan->bytes / BLOCK_BYTES, hasher_distinct(&plan->hasher, keys)));
 }
 
-static bool create(Filter *filter, Error *error) {
-    BlockedBloom *bloom = (BlockedBloom *)filter;
-    bloom->blocks = filter->plan.bytes / BLOCK_BYTES;
-    bloom->table = memory_table(filter->plan.bytes, error);
-    return bloom->table != NULL;
-}
-
-static void destroy(Filter *filter) { memory_free(((BlockedBloom *)filter)->table, filter->plan.bytes); }
+ALWAYS_INLINE uint64_t blocks_of(const Filter *filter) { return ((const Bloom *)filter)->table.bytes / BLOCK_BYTES; }
 
 // The block's offset in bytes, and the hash, whose low half picks the bits.
+ALWAYS_INLINE Place locate_one(const Filter *filter, uint64_t hash) {
+    return (Place){{reduce(hash, blocks_of(filter)) * BLOCK_BYTES, hash}};
+}
+
 ALWAYS_INLINE Place locate(const Filter *filter, uint64_t hash) {
-    return (Place){{reduce_narrow(hash, (uint32_t)((const BlockedBloom *)filter)->blocks) * BLOCK_BYTES, hash}};
+    return (Place){{vector_reduce(hash, blocks_of(filter)) * BLOCK_BYTES, hash}};
 }
 
 ALWAYS_INLINE Lanes *block_at(const Filter *filter, Place place) {
-    return (Lanes *)((char *)((const BlockedBloom *)filter)->table + place.word[0]);
+    return (Lanes *)((char *)((const Bloom *)filter)->table.words + place.word[0]);
 }
 
 ALWAYS_INLINE Lanes bits_of(Place place, unsigned part) {
@@ -104,32 +88,36 @@ ALWAYS_INLINE bool probe(const Filter *filter, Place place) {
 
 ALWAYS_INLINE uint8_t set_bits(Filter *filter, Place place) {
     Lanes *block = block_at(filter, place);
-    for (unsigned part = 0; part < BLOCK_PARTS; part++) {
-        const Lanes bits = bits_of(place, part);
-        ((BlockedBloom *)filter)->bits_set += lanes_count_zero(block[part] & bits);
-        block[part] |= bits;
-    }
+    for (unsigned part = 0; part < BLOCK_PARTS; part++)
+        block[part] |= bits_of(place, part);
     return INSERT_ADDED;
 }
 
 static const Steps steps = {2, locate, prefetch, probe, .prefetch_from_bytes = KERNEL_FAR_BYTES};
+static const Steps single_steps = {2, locate_one, .probe = probe};
 
 static bool insert(Filter *filter, const KeyBatch *keys, const KeySource *held, uint8_t *statuses, Error *error) {
     (void)held, (void)error;
-    kernel_run(&steps, filter, keys, set_bits, statuses);
+    BloomTable *table = &((Bloom *)filter)->table;
+    if (keys->count >= BLOOM_BULK_KEYS) {
+        kernel_run(&steps, filter, keys, set_bits, statuses);
+        table->uncounted = true;
+        return true;
+    }
+    for (size_t i = 0; i < keys->count; i++) {
+        const Place place = locate_one(filter, hash_key(&filter->plan.hasher, keys, i));
+        for (unsigned part = 0; part < BLOCK_PARTS; part++)
+            table->used += lanes_count_zero(block_at(filter, place)[part] & bits_of(place, part));
+        statuses[i] = set_bits(filter, place);
+    }
     return true;
 }
 
 static void lookup(const Filter *filter, const KeyBatch *keys, LookupMode mode, uint8_t *found) {
-    kernel_lookup(&steps, filter, keys, mode, found);
-}
-
-static void stats(const Filter *filter, FilterStats *stats) {
-    stats->load = (double)((const BlockedBloom *)filter)->bits_set / ((double)filter->plan.bytes * 8);
-}
-
-static void dump(const Filter *filter, ByteSink *sink, void *context) {
-    sink(context, ((const BlockedBloom *)filter)->table, filter->plan.bytes);
+    if (kernel_wants_batch(keys, mode))
+        kernel_run(&steps, (Filter *)filter, keys, NULL, found);
+    else
+        kernel_lookup_each(&single_steps, filter, keys, mode, found);
 }
 
 FILTER_TYPE(blocked_bloom) = {
@@ -138,11 +126,11 @@ FILTER_TYPE(blocked_bloom) = {
     .traits = FILTER_STANDARD,
     .plan = plan,
     .model = model,
-    .object_bytes = sizeof(BlockedBloom),
-    .create = create,
-    .destroy = destroy,
+    .object_bytes = sizeof(Bloom),
+    .create = bloom_create,
+    .destroy = bloom_destroy,
     .insert = insert,
     .lookup = lookup,
-    .stats = stats,
-    .dump = dump,
+    .stats = bloom_stats,
+    .dump = bloom_dump,
 };

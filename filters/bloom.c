@@ -21,12 +21,11 @@ static bool plan(FilterPlan *plan, Error *error) {
 
 static bool insert(Filter *filter, const KeyBatch *keys, const KeySource *held, uint8_t *statuses, Error *error) {
     (void)held, (void)error;
-    bloom_change((Bloom *)filter, 1, keys, bloom_set_bits, statuses);
-    return true;
+    return bloom_insert((Bloom *)filter, 1, keys, statuses);
 }
 
 ALWAYS_INLINE uint8_t clear_bits(BloomTable *table, uint64_t hash) {
-    const uint64_t used = table->used;
+    const uint64_t used = table->used; // only its change matters here, so it may be out of date
     for (unsigned i = 0; i < table->shape.hashes; i++, hash = bloom_next(hash)) {
         const uint64_t bit = reduce(hash, table->shape.cells);
         table->used -= bloom_cell(table, 1, bit);

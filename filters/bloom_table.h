@@ -5,17 +5,25 @@
 // rate. `cell_bits` is always a constant: 1 for bits, 4 for counters.
 #pragma once
 
-#include "base/memory.h"
+#include "base/vector.h"
 #include "filters/bloom_model.h"
 #include "filters/kernel.h"
 
-enum { BLOOM_BLOCK = 512, BLOOM_KEYS_AHEAD = 8 };
+enum {
+    BLOOM_BLOCK = 256,
+    BLOOM_BULK_KEYS = 32, // a batch of inserts from this size on does not keep `used` up to date
+    BLOOM_KEYS_AHEAD = 8,
+    BLOOM_CACHED_BYTES = 24 << 20,
+    BLOOM_FEW_HASHES = 12,
+};
 
 typedef struct {
     uint64_t *words;
     BloomShape shape;
+    unsigned cell_bits;
     uint64_t bytes;
-    uint64_t used;  // cells that are not zero
+    uint64_t used;  // cells that are not zero, unless `uncounted`
+    bool uncounted; // counting would slow a bulk insert by a quarter, so the table is scanned when next asked
     bool distorted; // a remove cleared too much or too little, so the load no longer follows from the key count
 } BloomTable;
 
@@ -48,50 +56,132 @@ ALWAYS_INLINE void bloom_prefetch(const BloomTable *table, unsigned cell_bits, u
 }
 
 ALWAYS_INLINE bool bloom_test(const BloomTable *table, unsigned cell_bits, uint64_t hash) {
-    for (unsigned i = 0; i < table->shape.hashes; i++, hash = bloom_next(hash))
-        if (bloom_cell(table, cell_bits, reduce(hash, table->shape.cells)) == 0)
+    const BloomShape shape = table->shape;
+    if (table->bytes < BLOOM_CACHED_BYTES && shape.hashes <= BLOOM_FEW_HASHES) {
+        uint64_t found = 1; // a few cached loads cost less than the branch that would skip them, which is unpredictable
+        for (unsigned i = 0; i < shape.hashes; i++, hash = bloom_next(hash))
+            found &= bloom_cell(table, cell_bits, reduce(hash, shape.cells)) != 0;
+        return found;
+    }
+    for (unsigned i = 0; i < shape.hashes; i++, hash = bloom_next(hash))
+        if (bloom_cell(table, cell_bits, reduce(hash, shape.cells)) == 0)
             return false;
     return true;
 }
 
-// Sets found[i] for each of up to BLOOM_BLOCK hashes that tests present, and leaves the others alone. It tests one
-// position of every key and keeps the survivors, so an absent key costs about two loads and no branch depends on one.
+// The cell of a state, which is prefetched.
+ALWAYS_INLINE uint64_t bloom_fetch(const BloomTable *table, unsigned cell_bits, uint64_t state) {
+    const uint64_t cell = reduce(state, table->shape.cells);
+    memory_prefetch(bloom_word(table, cell_bits, cell));
+    return cell;
+}
+
+// Sets found[i] for each of up to BLOOM_BLOCK hashes that tests present, and leaves the others alone.
+// Each round tests one position of every key, fetches the next, and keeps only the survivors. An absent key thus costs
+// about three loads, and no branch depends on one.
 ALWAYS_INLINE void bloom_test_block(const BloomTable *shared, unsigned cell_bits, const uint64_t *hashes, size_t count,
                                     uint8_t *found) {
     const BloomTable table = *shared;
-    uint64_t states[BLOOM_BLOCK];
-    uint16_t owners[BLOOM_BLOCK];
-    for (size_t i = 0; i < count; i++)
-        states[i] = hashes[i], owners[i] = (uint16_t)i;
-    for (unsigned round = 0; round < table.shape.hashes && count > 0; round++) {
-        for (size_t i = 0; table.bytes >= KERNEL_FAR_BYTES && i < count; i++)
-            memory_prefetch(bloom_word(&table, cell_bits, reduce(states[i], table.shape.cells)));
+    uint64_t states[BLOOM_BLOCK], cells[BLOOM_BLOCK];
+    uint32_t owners[BLOOM_BLOCK];
+    for (size_t i = 0; i < count; i++) {
+        states[i] = hashes[i];
+        cells[i] = bloom_fetch(&table, cell_bits, hashes[i]);
+        owners[i] = (uint32_t)i;
+    }
+    for (unsigned round = 1; round < table.shape.hashes && count > 0; round++) {
         size_t kept = 0;
+#pragma GCC unroll 4
         for (size_t i = 0; i < count; i++) {
-            const uint64_t state = states[i];
-            states[kept] = bloom_next(state);
+            const uint64_t cell = cells[i], state = bloom_next(states[i]);
+            states[kept] = state;
+            cells[kept] = bloom_fetch(&table, cell_bits, state);
             owners[kept] = owners[i];
-            kept += bloom_cell(&table, cell_bits, reduce(state, table.shape.cells)) != 0;
+            kept += bloom_cell(&table, cell_bits, cell) != 0;
         }
         count = kept;
     }
     for (size_t i = 0; i < count; i++)
-        found[owners[i]] = 1;
+        found[owners[i]] |= bloom_cell(&table, cell_bits, cells[i]) != 0;
+}
+
+// Adds one to a cell, unless it is full.
+ALWAYS_INLINE void bloom_raise(const BloomTable *table, unsigned cell_bits, uint64_t cell) {
+    uint64_t *word = bloom_word(table, cell_bits, cell);
+    const uint64_t shift = cell * cell_bits % 64;
+    if (cell_bits == 1)
+        *word |= UINT64_C(1) << shift;
+    else if (__builtin_expect((~*word & low_bits(cell_bits) << shift) != 0, true))
+        *word += UINT64_C(1) << shift;
+}
+
+ALWAYS_INLINE void bloom_advance(const BloomTable *table, uint64_t *restrict states, uint64_t *restrict cells,
+                                 size_t i) {
+    cells[i] = vector_reduce(states[i], table->shape.cells);
+    states[i] = bloom_next(states[i]);
+}
+
+// Raises every cell of up to BLOOM_BLOCK keys. The order makes no difference, so it goes by rounds: each raises
+// one position of every key and fetches the next. It consumes `states`, which start as the hashes.
+ALWAYS_INLINE void bloom_add_block(BloomTable *shared, unsigned cell_bits, uint64_t *restrict states, size_t count) {
+    const BloomTable table = *shared;
+    alignas(64) uint64_t cells[2][BLOOM_BLOCK];
+    uint64_t *now = cells[0], *ahead = cells[1];
+    for (size_t i = 0; i < count; i++)
+        bloom_advance(&table, states, now, i);
+    for (size_t i = 0; i < count; i++)
+        memory_prefetch(bloom_word(&table, cell_bits, now[i]));
+    for (unsigned round = 1; round < table.shape.hashes; round++) {
+        for (size_t i = 0; VECTOR_MULTIPLIES && i < count; i++)
+            bloom_advance(&table, states, ahead, i);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++) {
+            if (!VECTOR_MULTIPLIES)
+                bloom_advance(&table, states, ahead, i);
+            memory_prefetch(bloom_word(&table, cell_bits, ahead[i]));
+            bloom_raise(&table, cell_bits, now[i]);
+        }
+        uint64_t *const spent = now;
+        now = ahead;
+        ahead = spent;
+    }
+    for (size_t i = 0; i < count; i++)
+        bloom_raise(&table, cell_bits, now[i]);
+    shared->uncounted = true;
+}
+
+// Raises the cells of one key, and returns how many were zero.
+ALWAYS_INLINE uint64_t bloom_add_one(BloomTable *shared, unsigned cell_bits, uint64_t hash) {
+    const BloomTable table = *shared;
+    uint64_t fresh = 0;
+    for (unsigned i = 0; i < table.shape.hashes; i++, hash = bloom_next(hash)) {
+        const uint64_t cell = reduce(hash, table.shape.cells);
+        fresh += bloom_cell(&table, cell_bits, cell) == 0;
+        bloom_raise(&table, cell_bits, cell);
+    }
+    shared->used += fresh;
+    return fresh;
+}
+
+// A whole FilterType.insert.
+ALWAYS_INLINE bool bloom_insert(Bloom *bloom, unsigned cell_bits, const KeyBatch *keys, uint8_t *statuses) {
+    if (keys->count < BLOOM_BULK_KEYS) {
+        for (size_t i = 0; i < keys->count; i++) {
+            bloom_add_one(&bloom->table, cell_bits, hash_key(&bloom->filter.plan.hasher, keys, i));
+            statuses[i] = INSERT_ADDED;
+        }
+        return true;
+    }
+    alignas(64) uint64_t hashes[BLOOM_BLOCK];
+    for (size_t first = 0, count; (count = kernel_hash(&bloom->filter, keys, first, BLOOM_BLOCK, hashes)) > 0;
+         first += count)
+        bloom_add_block(&bloom->table, cell_bits, hashes, count);
+    memset(statuses, INSERT_ADDED, keys->count);
+    return true;
 }
 
 // Changes the cells of one key, keeps `used` right, and returns the key's status.
 typedef uint8_t BloomChange(BloomTable *table, uint64_t hash);
-
-ALWAYS_INLINE uint8_t bloom_set_bits(BloomTable *table, uint64_t hash) {
-    uint64_t already = 0;
-    for (unsigned i = 0; i < table->shape.hashes; i++, hash = bloom_next(hash)) {
-        const uint64_t bit = reduce(hash, table->shape.cells);
-        already += bloom_cell(table, 1, bit);
-        *bloom_word(table, 1, bit) |= UINT64_C(1) << bit % 64;
-    }
-    table->used += table->shape.hashes - already;
-    return already == table->shape.hashes ? INSERT_PRESENT : INSERT_ADDED;
-}
 
 ALWAYS_INLINE void bloom_change_block(BloomTable *shared, unsigned cell_bits, const uint64_t *hashes, size_t count,
                                       BloomChange *change, uint8_t *statuses) {

@@ -16,15 +16,6 @@ static bool plan(FilterPlan *plan, Error *error) {
 
 ALWAYS_INLINE uint64_t one_at(uint64_t cell) { return UINT64_C(1) << cell * COUNTER_BITS % 64; }
 
-ALWAYS_INLINE uint8_t count_up(BloomTable *table, uint64_t hash) {
-    for (unsigned i = 0; i < table->shape.hashes; i++, hash = bloom_next(hash)) {
-        const uint64_t cell = reduce(hash, table->shape.cells), count = bloom_cell(table, COUNTER_BITS, cell);
-        table->used += count == 0;
-        *bloom_word(table, COUNTER_BITS, cell) += count < SATURATED ? one_at(cell) : 0;
-    }
-    return INSERT_ADDED;
-}
-
 ALWAYS_INLINE uint8_t count_down(BloomTable *table, uint64_t hash) {
     if (!bloom_test(table, COUNTER_BITS, hash))
         return false;
@@ -40,8 +31,7 @@ ALWAYS_INLINE uint8_t count_down(BloomTable *table, uint64_t hash) {
 
 static bool insert(Filter *filter, const KeyBatch *keys, const KeySource *held, uint8_t *statuses, Error *error) {
     (void)held, (void)error;
-    bloom_change((Bloom *)filter, COUNTER_BITS, keys, count_up, statuses);
-    return true;
+    return bloom_insert((Bloom *)filter, COUNTER_BITS, keys, statuses);
 }
 
 static void remove_keys(Filter *filter, const KeyBatch *keys, uint8_t *removed) {

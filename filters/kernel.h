@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "filters/filter.h"
 
-enum { KERNEL_BLOCK = 64, PLACE_WORDS = 4 };
+enum { KERNEL_BLOCK = 128, KERNEL_GROUP = 16, PLACE_WORDS = 4 };
 
 // A table of this size has left the nearest caches, and prefetching starts to pay.
 enum { KERNEL_FAR_BYTES = 4 << 20 };
@@ -44,9 +44,13 @@ ALWAYS_INLINE Place kernel_place(const Steps *steps, const Places *places, size_
 // Hashes up to `most` keys from `first` on, which may be past the end, and returns how many.
 ALWAYS_INLINE size_t kernel_hash(const Filter *filter, const KeyBatch *keys, size_t first, size_t most,
                                  uint64_t *restrict hashes) {
+    enum { LINE_IDS = 8, IDS_AHEAD = 256 };
     if (first >= keys->count)
         return 0;
     const KeyBatch block = key_slice(keys, first, min_u64(most, keys->count - first));
+    // Left to the hardware, a long array of ids arrives late. A prefetch past its end is harmless.
+    for (size_t i = 0; block.text == NULL && i < block.count; i += LINE_IDS)
+        memory_prefetch(block.ids + block.count + IDS_AHEAD + i);
     hash_keys(&filter->plan.hasher, &block, hashes);
     return block.count;
 }
@@ -55,37 +59,50 @@ ALWAYS_INLINE size_t kernel_hash(const Filter *filter, const KeyBatch *keys, siz
 ALWAYS_INLINE void kernel_locate(const Steps *steps, const Filter *filter, const KeyBatch *keys, size_t first,
                                  Places *restrict places) {
     alignas(64) uint64_t hashes[KERNEL_BLOCK];
-    const size_t count = places->count = kernel_hash(filter, keys, first, KERNEL_BLOCK, hashes);
-    for (size_t i = 0; i < count; i++) {
+    size_t count = places->count = kernel_hash(filter, keys, first, KERNEL_BLOCK, hashes);
+    for (; count % KERNEL_GROUP != 0;
+         count++) // whole vectors spare the loop its remainders, which are most of its code
+        hashes[count] = 0;
+    for (size_t i = 0; i < count / KERNEL_GROUP * KERNEL_GROUP; i++) {
         const Place place = steps->locate(filter, hashes[i]);
         for (unsigned word = 0; word < steps->words; word++)
             places->word[word][i] = place.word[word];
     }
 }
 
+ALWAYS_INLINE uint8_t kernel_visit(const Steps *steps, Filter *filter, Change *change, Place place) {
+    return change != NULL ? change(filter, place) : steps->probe(filter, place);
+}
+
 // Probes every key, or with `change` applies that to each in order.
 ALWAYS_INLINE void kernel_run(const Steps *steps, Filter *filter, const KeyBatch *keys, Change *change,
                               uint8_t *answers) {
+    if (change != NULL && keys->count == 1) {
+        *answers = change(filter, steps->locate(filter, hash_key(&filter->plan.hasher, keys, 0)));
+        return;
+    }
     const bool far = filter->plan.bytes >= steps->prefetch_from_bytes;
-    Places blocks[2];
-    blocks[1].count = 0;
-    for (size_t first = 0, turn = 0; first < keys->count + KERNEL_BLOCK; first += KERNEL_BLOCK, turn ^= 1) {
-        Places *ahead = &blocks[turn];
-        const Places *now = &blocks[turn ^ 1];
+    Places blocks[2], *ahead = &blocks[0], *now = &blocks[1];
+    now->count = 0;
+    for (size_t first = 0; first < keys->count + KERNEL_BLOCK; first += KERNEL_BLOCK) {
         kernel_locate(steps, filter, keys, first, ahead);
+        const size_t count = now->count, fetches = far ? ahead->count : 0, both = min_u64(count, fetches);
         uint8_t local[KERNEL_BLOCK]; // stores here cannot alias the filter, so its fields stay in registers
-        size_t i = 0;
-        for (; far && i < ahead->count; i++) {
+        for (size_t i = 0; i < both; i++) {
             steps->prefetch(filter, kernel_place(steps, ahead, i));
-            if (i < now->count)
-                local[i] = change ? change(filter, kernel_place(steps, now, i))
-                                  : steps->probe(filter, kernel_place(steps, now, i));
+            local[i] = kernel_visit(steps, filter, change, kernel_place(steps, now, i));
         }
-        for (; i < now->count; i++)
-            local[i] = change ? change(filter, kernel_place(steps, now, i))
-                              : steps->probe(filter, kernel_place(steps, now, i));
-        if (now->count > 0)
-            memcpy(answers + first - KERNEL_BLOCK, local, now->count);
+        for (size_t i = both; i < fetches; i++)
+            steps->prefetch(filter, kernel_place(steps, ahead, i));
+        for (size_t i = both; i < count; i++)
+            local[i] = kernel_visit(steps, filter, change, kernel_place(steps, now, i));
+        if (count == KERNEL_BLOCK)
+            memcpy(answers + first - KERNEL_BLOCK, local, KERNEL_BLOCK);
+        else if (count > 0)
+            memcpy(answers + first - KERNEL_BLOCK, local, count);
+        Places *const spent = now;
+        now = ahead;
+        ahead = spent;
     }
 }
 

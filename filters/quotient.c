@@ -135,8 +135,8 @@ ALWAYS_INLINE uint8_t *block_of(const Filter *filter, Place place, unsigned side
 }
 
 ALWAYS_INLINE void prefetch(const Filter *filter, Place place) {
-    __builtin_prefetch(block_of(filter, place, 0));
-    __builtin_prefetch(block_of(filter, place, 1));
+    memory_prefetch(block_of(filter, place, 0));
+    memory_prefetch(block_of(filter, place, 1));
 }
 
 ALWAYS_INLINE Code *code_words(uint8_t *block) { return (Code *)(block + BLOCK_BYTES) - 1; }

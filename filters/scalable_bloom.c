@@ -98,6 +98,10 @@ ALWAYS_INLINE bool probe(const Filter *filter, Place place) {
     return false;
 }
 
+ALWAYS_INLINE uint8_t set_bits(BloomTable *table, uint64_t hash) {
+    return bloom_add_one(table, 1, hash) > 0 ? INSERT_ADDED : INSERT_PRESENT;
+}
+
 // Offers the newest layer keys for which it has room.
 static void fill_newest(ScalableBloom *bloom, const uint64_t *hashes, size_t count, uint8_t *statuses) {
     uint8_t in_older[BLOOM_BLOCK], fresh_statuses[BLOOM_BLOCK];
@@ -110,7 +114,7 @@ static void fill_newest(ScalableBloom *bloom, const uint64_t *hashes, size_t cou
     for (size_t i = 0; i < count; i++)
         if (!in_older[i])
             fresh[fresh_count++] = hashes[i];
-    bloom_change_block(&bloom->layers[newest], 1, fresh, fresh_count, bloom_set_bits, fresh_statuses);
+    bloom_change_block(&bloom->layers[newest], 1, fresh, fresh_count, set_bits, fresh_statuses);
     bloom->room -= filter_tally(fresh_statuses, fresh_count, INSERT_ADDED);
     for (size_t i = 0, next = 0; i < count; i++)
         statuses[i] = in_older[i] ? INSERT_PRESENT : fresh_statuses[next++];

@@ -49,8 +49,8 @@ ALWAYS_INLINE uint8_t *cf_bucket(const CfTable *table, size_t bucket_size, uint6
 }
 
 ALWAYS_INLINE void cf_prefetch(const CfTable *table, size_t bucket_size, CfItem item) {
-    __builtin_prefetch(cf_bucket(table, bucket_size, item.index));
-    __builtin_prefetch(cf_bucket(table, bucket_size, cf_other_index(item)));
+    memory_prefetch(cf_bucket(table, bucket_size, item.index));
+    memory_prefetch(cf_bucket(table, bucket_size, cf_other_index(item)));
 }
 
 // Nonzero if one of the first `count` (at most 8) slots holds `value`; the lowest bit set is in the first such byte.
