@@ -4,6 +4,7 @@
 #include "filters/peel.h"
 
 enum { LOOKUP_BLOCK = 128 };
+enum { FAR_BYTES = 16 << 20 }; // the bare loads overlap so well that prefetching pays only past the last-level cache
 enum { NARROW_BITS_MOST = 32 - 7 }; // a word, less the bits that may come before a field in its first byte
 
 // A number for each way of each key. `wide` is a constant throughout; narrow numbers fill a vector twice as well.
@@ -77,7 +78,7 @@ ALWAYS_INLINE void compare_block(unsigned arity, bool wide, uint32_t bits, const
 ALWAYS_INLINE void look_up(const StaticFilter *filter, unsigned arity, bool wide, PeelLocate *locate,
                            const KeyBatch *keys, uint8_t *found) {
     const uint8_t *table = filter->table;
-    const bool far = filter->filter.plan.bytes >= KERNEL_FAR_BYTES;
+    const bool far = filter->filter.plan.bytes >= FAR_BYTES;
     Block blocks[2];
     blocks[1].count = 0;
     for (size_t first = 0, turn = 0; first < keys->count + LOOKUP_BLOCK; first += LOOKUP_BLOCK, turn ^= 1) {

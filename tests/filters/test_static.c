@@ -226,12 +226,16 @@ TEST(too_many_keys_leave_the_contents_alone) {
     }
 }
 
-// Large enough for prefetching, and for ribbon's window to wrap many times.
+// Full, so that ribbon's window wraps many times; then large enough for lookups to prefetch.
 TEST(a_table_beyond_the_cache_holds_its_keys) {
     for (const Design *design = designs; design < designs_end; design++) {
         Filter *filter = create(design, "fingerprint_bits=25", 1400000, 1);
         build(filter, (Ids){0, 1400000});
         assert_rate(filter, strangers, ldexp(1, -25));
+        filter_destroy(filter);
+        filter = create(design, "fingerprint_bits=32", 4000000, 1);
+        build(filter, (Ids){0, 100001});
+        assert_rate(filter, strangers, ldexp(1, -32));
         filter_destroy(filter);
     }
 }
