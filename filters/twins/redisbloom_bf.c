@@ -42,7 +42,7 @@ static bool plan(FilterPlan *plan, Error *error) {
         plan->fpr = fpr_most;
         note_add(plan->note, "RedisBloom lowers an fpr above 25%% to 25%%");
     }
-    redisbloom_count_shards(plan);
+    redisbloom_shard(plan, redisbloom_least_shards(plan));
     const BfLayer layer = first_layer(plan);
     plan->bytes = BF_CHAIN_BYTES + bf_layer_bytes(layer.shape);
     plan->hashes = layer.shape.hashes;

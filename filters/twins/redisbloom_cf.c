@@ -32,7 +32,8 @@ static bool plan(FilterPlan *plan, Error *error) {
         note_add(plan->note, "RedisBloom needs a capacity of two buckets or more; %" PRIu64 " is simulated",
                  plan->capacity);
     }
-    redisbloom_count_shards(plan);
+    // Only a power of two of shards adds up to the one table that is simulated.
+    redisbloom_shard(plan, power_of_two_from(redisbloom_least_shards(plan)));
     const CfShape shape = {power_of_two_from(plan->capacity / settings->bucket_size), settings->bucket_size,
                            settings->max_kicks, power_of_two_from(settings->expansion)};
     *(CfShape *)plan->own = shape;

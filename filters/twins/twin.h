@@ -103,9 +103,13 @@ static inline uint64_t twin_shard_capacity(const FilterPlan *plan) { return divi
 static inline ShortText twin_rate(double fpr) { return units_spell(SETTING_NUMBER, fpr); }
 
 // Both of RedisBloom's filters refuse a capacity above 2^30.
-static inline void redisbloom_count_shards(FilterPlan *plan) {
-    plan->shards = max_u64(1, divide_up(plan->capacity, UINT64_C(1) << 30));
-    if (plan->shards > 1)
-        note_add(plan->note, "RedisBloom reserves at most 2^30 keys: it needs %" PRIu64 " shards, simulated as one",
+static inline uint64_t redisbloom_least_shards(const FilterPlan *plan) {
+    return max_u64(1, divide_up(plan->capacity, UINT64_C(1) << 30));
+}
+
+static inline void redisbloom_shard(FilterPlan *plan, uint64_t shards) {
+    plan->shards = shards;
+    if (shards > 1)
+        note_add(plan->note, "RedisBloom reserves at most 2^30 keys: it takes %" PRIu64 " shards, simulated as one",
                  plan->shards);
 }

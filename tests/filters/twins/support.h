@@ -1,6 +1,7 @@
 // What the twins' tests share: a filter made from settings, runs of ids, and the rows of the reference files.
 #pragma once
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "filters/registry.h"

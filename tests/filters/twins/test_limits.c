@@ -14,6 +14,22 @@ TEST(a_redis_string_holds_448_million_keys) {
     assert_near(past.bytes, 800e6 * 9.585 / 8, 1e-4);
 }
 
+TEST(shards_have_the_rate_of_the_filter_that_stands_for_them) {
+    const KeySpace keys = keys_with("student:");
+    const char *const types[] = {"redisson", "redisbloom-bf", "redisbloom-cf"};
+    for (uint64_t i = 0; i < 24; i++) {
+        char settings[64];
+        snprintf(settings, sizeof settings, "capacity=%" PRIu64, 3000000000 + 11 * i);
+        const FilterPlan whole = plan_of(types[i % 3], &keys, settings);
+        const uint64_t part = divide_up(whole.capacity, whole.shards);
+        snprintf(settings, sizeof settings, "capacity=%" PRIu64, part);
+        const FilterPlan shard = plan_of(types[i % 3], &keys, settings);
+        assert_int_equal(shard.shards, 1);
+        assert_near(whole.bytes, shard.bytes * whole.shards, 1e-5);
+        assert_near(filter_model(&whole, (double)whole.capacity), filter_model(&shard, (double)part), 1e-3);
+    }
+}
+
 TEST(other_limits_are_noted) {
     const KeySpace keys = keys_with("student:");
     const char *const cases[][3] = {
@@ -23,7 +39,7 @@ TEST(other_limits_are_noted) {
         {"redisson", "capacity=3 fpr=0.99", "0 bits"},
         {"redisbloom-bf", "capacity=1073741825", "2 shards"},
         {"redisbloom-bf", "fpr=50%", "to 25%"},
-        {"redisbloom-cf", "capacity=3G", "3 shards"},
+        {"redisbloom-cf", "capacity=3G", "4 shards"},
         {"redisbloom-cf", "capacity=7 bucket_size=4", "two buckets"},
     };
     for (size_t i = 0; i < LENGTH(cases); i++) {
@@ -126,6 +142,7 @@ TEST(cuckoo_growth_multiplies_the_rate) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_redis_string_holds_448_million_keys),
+        cmocka_unit_test(shards_have_the_rate_of_the_filter_that_stands_for_them),
         cmocka_unit_test(other_limits_are_noted),
         cmocka_unit_test(kryo_is_statistical_outside_short_ascii),
         cmocka_unit_test(production_calls),
