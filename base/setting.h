@@ -35,7 +35,8 @@ typedef struct {
     const char *const *words; // of a SETTING_WORD; ends with NULL
     unsigned
         rivals; // settings of one table with the same number here are alternatives: an override of one drops the others
-    uint32_t only; // in a list item: applies only if the item's type has one of these bits. 0: always
+    const char *search; // of a filter's setting: the values that `tune` tries when it is left open, with spaces between
+    uint32_t only;      // in a list item: applies only if the item's type has one of these bits. 0: always
 } Setting;
 
 typedef struct {

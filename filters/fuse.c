@@ -10,7 +10,8 @@ typedef struct {
 static const Setting settings[] = {
     STATIC_FINGERPRINT_SETTING,
     {"arity", SETTING_COUNT, offsetof(FuseSettings, arity), "3",
-     "The slots that a lookup reads. 4 takes about 4% less space than 3, and more time.", .low = 3, .high = 4},
+     "The slots that a lookup reads. 4 takes about 4% less space than 3, and more time.", .low = 3, .high = 4,
+     .search = "3 4"},
 };
 
 enum { SEGMENT_BITS_LEAST = 2, SEGMENT_BITS_MOST = 18 };

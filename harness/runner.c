@@ -6,12 +6,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/clock.h"
 #include "base/machine.h"
+#include "base/parallel.h"
 #include "harness/report/csv_out.h"
 
-enum { JOBS_MOST = 1024, TOGETHER_MOST = 64, STACK_BYTES = 8 << 20 };
-static const int64_t tick_ns = 100 * MILLISECOND_NS;
+enum { TOGETHER_MOST = 64 };
 
 typedef struct {
     char *text[EXPERIMENT_TABLES];
@@ -26,15 +25,11 @@ typedef struct {
     uint64_t count;
     bool *missed_goal; // for each of the shard's cases
     atomic_uint_fast64_t *work_done_us;
+    double total_us; // of every experiment
     FILE *files[EXPERIMENT_TABLES];
     Output *outputs;
-
-    pthread_mutex_t lock; // over the rest
-    pthread_cond_t finished;
-    uint64_t taken, written;
-    unsigned working;
-    bool failed;
-    Error *error;
+    uint64_t written;
+    pthread_mutex_t lock; // over the files, `written` and each output's `done`
 } Stage;
 
 typedef struct {
@@ -59,11 +54,11 @@ static uint64_t work_us(const Run *run, ExperimentKind kind, uint64_t number) {
                         count_from(run->needs[case_index(run, number)].of[kind].seconds * 1e6 / parallel));
 }
 
-unsigned runner_jobs(const Run *run, ExperimentKind kind) {
+static unsigned jobs_that_fit(const Run *run, ExperimentKind kind) {
     uint64_t largest = 1;
     for (uint64_t number = 0; number < case_count(run); number++)
         largest = max_u64(largest, run->needs[case_index(run, number)].of[kind].memory_bytes);
-    const uint64_t wanted = experiments[kind]->timed ? 1 : min_u64(min_u64(run->jobs, JOBS_MOST), case_count(run));
+    const uint64_t wanted = experiments[kind]->timed ? 1 : run->jobs;
     return (unsigned)max_u64(1, min_u64(wanted, machine_memory_available() / 10 * 9 / largest));
 }
 
@@ -138,70 +133,44 @@ static bool write_ready(Stage *stage, Error *error) {
     return true;
 }
 
-static void *work(void *argument) {
-    Stage *stage = argument;
-    const size_t together = experiments[stage->kind]->run != NULL ? 1 : TOGETHER_MOST;
-    Error error;
-    Case *cases = malloc(together * sizeof *cases);
-    bool ok = cases != NULL || error_no_memory(&error);
-    pthread_mutex_lock(&stage->lock);
-    while (ok && !stage->failed && stage->taken < stage->count) {
-        const uint64_t first = stage->taken, count = min_u64(together, stage->count - first);
-        stage->taken += count;
-        pthread_mutex_unlock(&stage->lock);
-        ok = run_cases(stage, first, count, cases, &error);
-        pthread_mutex_lock(&stage->lock);
-        for (uint64_t i = 0; ok && i < count; i++)
-            stage->outputs[first + i].done = true;
-        ok = ok && write_ready(stage, &error);
-    }
-    if (!ok && !stage->failed)
-        *stage->error = error;
-    stage->failed |= !ok;
-    stage->working--;
-    pthread_cond_signal(&stage->finished);
-    pthread_mutex_unlock(&stage->lock);
+static uint64_t cases_a_task(const Stage *stage) { return experiments[stage->kind]->run != NULL ? 1 : TOGETHER_MOST; }
+
+static bool run_task(void *context, uint64_t task, Error *error) {
+    Stage *stage = context;
+    const uint64_t first = task * cases_a_task(stage), count = min_u64(cases_a_task(stage), stage->count - first);
+    Case *cases = malloc(count * sizeof *cases);
+    bool ok = cases != NULL ? run_cases(stage, first, count, cases, error) : error_no_memory(error);
     free(cases);
-    return NULL;
-}
-
-static bool run_workers(Stage *stage, double total_us) {
-    const Run *run = stage->run;
-    pthread_t workers[JOBS_MOST];
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    const unsigned jobs = runner_jobs(run, stage->kind);
-    unsigned started = 0;
     pthread_mutex_lock(&stage->lock);
-    while (started < jobs && pthread_create(&workers[started], &attributes, work, stage) == 0)
-        stage->working = ++started;
-    while (stage->working > 0) {
-        if (run->progress != NULL)
-            run->progress(run->context, experiments[stage->kind]->name,
-                          (double)atomic_load(stage->work_done_us) / total_us);
-        const int64_t wake_ns = clock_ns() + tick_ns;
-        pthread_cond_clockwait(&stage->finished, &stage->lock, CLOCK_MONOTONIC,
-                               &(struct timespec){wake_ns / SECOND_NS, wake_ns % SECOND_NS});
-    }
+    for (uint64_t i = 0; ok && i < count; i++)
+        stage->outputs[first + i].done = true;
+    ok = ok && write_ready(stage, error);
     pthread_mutex_unlock(&stage->lock);
-    pthread_attr_destroy(&attributes);
-    for (unsigned i = 0; i < started; i++)
-        pthread_join(workers[i], NULL);
-    return started > 0 ? !stage->failed : error_set(stage->error, ERROR_FAILED, "cannot start a thread");
+    return ok;
 }
 
-static bool run_stage(Stage *stage, double total_us) {
+static void tick(void *context, uint64_t ended) {
+    (void)ended;
+    const Stage *stage = context;
+    if (stage->run->progress != NULL)
+        stage->run->progress(stage->run->context, experiments[stage->kind]->name,
+                             (double)atomic_load(stage->work_done_us) / stage->total_us);
+}
+
+static bool run_stage(Stage *stage, Error *error) {
+    const Run *run = stage->run;
     const Table *const *tables = experiments[stage->kind]->tables;
     stage->outputs = calloc(stage->count + 1, sizeof *stage->outputs);
     if (stage->outputs == NULL)
-        return error_no_memory(stage->error);
+        return error_no_memory(error);
     bool ok = true;
     for (size_t i = 0; ok && i < EXPERIMENT_TABLES && tables[i] != NULL; i++)
-        ok = (stage->files[i] = csv_create(stage->run->folder, stage->run->scenario, tables[i], stage->error)) != NULL;
-    ok = ok && run_workers(stage, total_us);
+        ok = (stage->files[i] = csv_create(run->folder, run->scenario, tables[i], error)) != NULL;
+    const Parallel tasks = {divide_up(stage->count, cases_a_task(stage)), jobs_that_fit(run, stage->kind), run_task,
+                            stage, tick};
+    ok = ok && parallel_run(&tasks, error);
     for (size_t i = 0; i < EXPERIMENT_TABLES && tables[i] != NULL; i++) {
-        ok = output_close(stage->files[i], ok, tables[i]->name, stage->error);
+        ok = output_close(stage->files[i], ok, tables[i]->name, error);
         for (uint64_t number = stage->written; number < stage->count; number++)
             free(stage->outputs[number].text[i]);
     }
@@ -224,15 +193,8 @@ bool runner_run(const Run *run, bool *goal_met, Error *error) {
         return error_no_memory(error);
     bool ok = true;
     for (ExperimentKind kind = 0; ok && kind < EXPERIMENT_COUNT; kind++) {
-        Stage stage = {run,
-                       kind,
-                       count,
-                       missed_goal,
-                       &work_done_us,
-                       .lock = PTHREAD_MUTEX_INITIALIZER,
-                       .finished = PTHREAD_COND_INITIALIZER,
-                       .error = error};
-        ok = !first.runs[kind] || run_stage(&stage, total_us);
+        Stage stage = {run, kind, count, missed_goal, &work_done_us, total_us, .lock = PTHREAD_MUTEX_INITIALIZER};
+        ok = !first.runs[kind] || run_stage(&stage, error);
     }
     *goal_met = memchr(missed_goal, false, count) != NULL;
     free(missed_goal);

@@ -21,6 +21,3 @@ typedef struct {
 
 // `goal_met` says whether any case met its goal in every experiment that judges it; true where there is no goal.
 bool runner_run(const Run *run, bool *goal_met, Error *error);
-
-// How many cases of an experiment can run at once in the memory available.
-unsigned runner_jobs(const Run *run, ExperimentKind kind);

@@ -12,10 +12,10 @@ typedef struct {
 static const Setting settings_list[] = {
     {"bucket_size", SETTING_COUNT, offsetof(Settings, bucket_size), "2",
      "BUCKETSIZE: slots in a bucket. More fill a table further, and raise the rate in proportion.", .low = 1,
-     .high = 255},
+     .high = 255, .search = "2 1 3 4"},
     {"max_kicks", SETTING_COUNT, offsetof(Settings, max_kicks), "20",
      "MAXITERATIONS: how many fingerprints an insert may move before the filter grows or refuses.", .low = 1,
-     .high = 65535},
+     .high = 65535, .search = "20 500"},
     {"expansion", SETTING_COUNT, offsetof(Settings, expansion), "1",
      "EXPANSION: how many times larger each new table is, rounded up to a power of two. 0 refuses instead of growing. "
      "With 32 tables every insert is refused.",

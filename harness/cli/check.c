@@ -30,7 +30,7 @@ static ExitStatus check_all(const Arguments *arguments, Error *error) {
     for (size_t i = 0; i < arguments->operand_count; i++) {
         Loaded loaded;
         Error found;
-        if (options_load(arguments, &registry, arguments->operands[i], NULL, &loaded, &found))
+        if (options_load(arguments, (ScenarioSource){arguments->operands[i], .registry = &registry}, &loaded, &found))
             describe(arguments->operands[i], &loaded);
         else
             ok = error_set(error, found.kind, "%s%s%s", ok ? "" : error->message, ok ? "" : "\n", found.message);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/machine.h"
+#include "base/parallel.h"
 #include "filters/plugin.h"
 
 const Option out_option = {"out", "DIR",
@@ -35,7 +36,7 @@ bool options_registry(const Arguments *arguments, Registry *registry, Error *err
 }
 
 bool options_jobs(const Arguments *arguments, unsigned *jobs, Error *error) {
-    static const Setting count = {"--jobs", SETTING_COUNT, .low = 1, .high = 1024};
+    static const Setting count = {"--jobs", SETTING_COUNT, .low = 1, .high = JOBS_MOST};
     const char *text = arguments_value(arguments, &jobs_option);
     Value value = {.count = machine_cores()};
     const bool ok = text == NULL || setting_parse(&count, text, &value, error);
@@ -43,13 +44,14 @@ bool options_jobs(const Arguments *arguments, unsigned *jobs, Error *error) {
     return ok;
 }
 
-bool options_load(const Arguments *arguments, const Registry *registry, const char *path, const char *text,
-                  Loaded *loaded, Error *error) {
+bool options_load(const Arguments *arguments, ScenarioSource source, Loaded *loaded, Error *error) {
     *loaded = (Loaded){0};
-    const char **overrides = calloc(arguments->given_count + 1, sizeof *overrides);
+    const char **overrides = calloc(source.override_count + arguments->given_count + 1, sizeof *overrides);
     if (overrides == NULL)
         return error_no_memory(error);
-    ScenarioSource source = {path, text, overrides, 0, registry};
+    for (size_t i = 0; i < source.override_count; i++)
+        overrides[i] = source.overrides[i];
+    source.overrides = overrides;
     for (size_t i = 0; i < arguments->given_count; i++)
         if (arguments->given[i].option == &set_option)
             overrides[source.override_count++] = arguments->given[i].value;

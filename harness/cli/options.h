@@ -18,7 +18,6 @@ typedef struct {
     CaseNeeds *needs;
 } Loaded;
 
-// `text` is the YAML, or NULL to read `path`. Call options_unload even if it fails.
-bool options_load(const Arguments *arguments, const Registry *registry, const char *path, const char *text,
-                  Loaded *loaded, Error *error);
+// Each --set comes after the source's own overrides. Call options_unload even if it fails.
+bool options_load(const Arguments *arguments, ScenarioSource source, Loaded *loaded, Error *error);
 void options_unload(Loaded *loaded);

@@ -23,7 +23,7 @@ static bool parse_shard(const char *text, Shard *shard, Error *error) {
 // Every scenario is checked before the first one runs.
 static bool load_all(const Arguments *arguments, const Registry *registry, Loaded *loaded, Error *error) {
     for (size_t i = 0; i < arguments->operand_count; i++) {
-        if (!options_load(arguments, registry, arguments->operands[i], NULL, &loaded[i], error))
+        if (!options_load(arguments, (ScenarioSource){arguments->operands[i], .registry = registry}, &loaded[i], error))
             return false;
         const Path path = destination_path(arguments, loaded[i].scenario, true);
         for (size_t other = 0; other < i; other++)

@@ -177,8 +177,9 @@ Origin cases_origin(const Scenario *scenario, uint64_t index, const char *path) 
 
 bool scenario_gives(const Scenario *scenario, uint64_t index, const char *path) {
     const SectionId section = section_find(path, strlen(path));
-    return section != SECTION_COUNT ? scenario->sections[section].given
-                                    : cases_assignment(scenario, index, path) != NULL;
+    if (section == SECTION_COUNT)
+        return cases_assignment(scenario, index, path) != NULL;
+    return section == SECTION_FILTERS ? scenario->filters_listed : scenario->sections[section].given;
 }
 
 void scenario_locate(const Scenario *scenario, uint64_t index, Error *error) {

@@ -78,7 +78,7 @@ static void skip_broken(const Scenario *scenario, Case *c) {
 }
 
 void check_cases(const Scenario *scenario, CaseNeeds *needs, Mistakes *mistakes) {
-    const uint64_t available = machine_memory_available();
+    const uint64_t available = scenario->for_tuning ? UINT64_MAX : machine_memory_available();
     const bool after_mistakes = mistakes->count > 0;
     for (uint64_t index = 0; index < scenario_case_count(scenario) && mistakes->count <= MISTAKES_SHOWN; index++) {
         Case c;

@@ -176,11 +176,24 @@ static void read_path(const List *list, const char *path, const Node *node) {
     }
 }
 
+static List list_of(Reader *reader, SectionId section) {
+    Scenario *scenario = reader->scenario;
+    return section == SECTION_FILTERS
+               ? (List){reader, section, scenario->filters, &scenario->filter_count, FILTERS_MOST, "filter"}
+               : (List){reader, section, scenario->events, &scenario->event_count, EVENTS_MOST, "event"};
+}
+
+void read_default_filters(Reader *reader) {
+    const List list = list_of(reader, SECTION_FILTERS);
+    const bool every = reader->scenario->for_tuning && reader->registry != NULL;
+    for (size_t i = 0; i < (every ? reader->registry->count : 1); i++)
+        define(&list, &(Node){NODE_TEXT, .text = every ? reader->registry->types[i]->name : "none"}, NULL, (Origin){0});
+    reader->scenario->filters_listed = false;
+}
+
 void read_items(Reader *reader, SectionId section, const char *rest, const Node *node) {
     Scenario *scenario = reader->scenario;
-    const List list = section == SECTION_FILTERS
-                          ? (List){reader, section, scenario->filters, &scenario->filter_count, FILTERS_MOST, "filter"}
-                          : (List){reader, section, scenario->events, &scenario->event_count, EVENTS_MOST, "event"};
+    const List list = list_of(reader, section);
     const bool changes = reader->setup != NULL || node->origin.override != NULL;
     if (rest != NULL) {
         read_path(&list, rest, node);
@@ -192,6 +205,7 @@ void read_items(Reader *reader, SectionId section, const char *rest, const Node 
         return;
     }
     const bool empty = node->kind == NODE_EMPTY || (node->kind == NODE_LIST && node->first == NULL);
+    scenario->filters_listed |= reader->setup == NULL && section == SECTION_FILTERS;
     if (reader->setup == NULL)
         *list.count = 0;
     else if (empty && section == SECTION_EVENTS)

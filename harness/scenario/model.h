@@ -64,6 +64,8 @@ struct Scenario {
     size_t setup_count;
 
     Isa isa;
+    bool for_tuning;
+    bool filters_listed; // by the user
     bool runs[EXPERIMENT_COUNT];
     uint64_t *group_ends; // for each setup and filter, the index after its last case
     const char *sweeps[SWEEPS_MOST];

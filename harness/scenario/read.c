@@ -183,5 +183,7 @@ void read_scenario(Reader *reader, const Node *root, const char *const *override
                 read_in_pass(reader, pass, member);
         for (size_t i = 0; i < count; i++)
             read_in_pass(reader, pass, &members[i]);
+        if (pass == PASS_SECTIONS && reader->scenario->for_tuning && reader->scenario->filter_count == 0)
+            read_default_filters(reader);
     }
 }

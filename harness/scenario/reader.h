@@ -18,6 +18,9 @@ void read_scenario(Reader *reader, const Node *root, const char *const *override
 // Reads `filters` or `events`. `rest` is what follows the section in a dotted key, or NULL.
 void read_items(Reader *reader, SectionId section, const char *rest, const Node *node);
 
+// Defines the filters of a scenario that lists none.
+void read_default_filters(Reader *reader);
+
 // Gives one setting of an item the node's value or values.
 void read_setting(Reader *reader, Item *item, const char *name, const Node *node);
 void read_settings(Reader *reader, Item *item, const Node *map);

@@ -114,10 +114,8 @@ static void complete(Reader *reader) {
     Scenario *scenario = reader->scenario;
     if (scenario->setup_count == 0)
         scenario->setups[scenario->setup_count++] = (Setup){.name = SETUP_DEFAULT};
-    if (scenario->filter_count == 0) {
-        scenario->sections[SECTION_FILTERS].given = false;
-        read_items(reader, SECTION_FILTERS, NULL, &(Node){NODE_TEXT, .text = "none"});
-    }
+    if (scenario->filter_count == 0)
+        read_default_filters(reader);
     choose_experiments(scenario);
     // A mistyped section may have been the missing one.
     if (!scenario->runs[EXPERIMENT_TRAFFIC] && !scenario->sections[SECTION_TOP].broken)
@@ -148,6 +146,7 @@ static void read_text(Reader *reader, const ScenarioSource *source, const char *
     const char *stem = read_name(reader, &(Node){NODE_TEXT, .text = scenario->stem});
     scenario->stem = stem != NULL ? stem : "";
     scenario->isa = source->registry != NULL ? source->registry->isa : ISA_BASELINE;
+    scenario->for_tuning = source->for_tuning;
     read_scenario(reader, root, source->overrides, source->override_count);
     complete(reader);
     if (scenario->filter_count == 0 || !cases_prepare(scenario, reader->mistakes) || source->registry == NULL)

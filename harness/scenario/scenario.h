@@ -18,6 +18,8 @@ typedef struct {
     // Must outlive the scenario. With NULL, as for a report on results whose plug-in is not loaded, every filter
     // reads as `none` under its own name.
     const Registry *registry;
+    // With no `filters` it then has every type, and a filter need not fit in memory, since tune can measure a part.
+    bool for_tuning;
 } ScenarioSource;
 
 // NULL on failure; the message then has a line for each mistake, starting FILE:LINE:. No key file or trace is opened.

@@ -81,6 +81,8 @@ static void put_settings(Writer *writer, const Item *item, const Case *values) {
             size_t ignored = 0;
             bool wanted = parts_find(&item->parts, rest.setting->name, &ignored) == rest.setting &&
                           (setting_is_set(rest.setting, value) || rest.setting->off != NULL);
+            // What tune searches stays open.
+            wanted &= rest.setting->search == NULL || !writer->scenario->for_tuning || writer->winner != NULL;
             for (const Assignment *given = item->assignments; given != NULL; given = given->next)
                 wanted &= !assignment_displaces(given, &rest);
             if (wanted) {
