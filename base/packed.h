@@ -22,6 +22,16 @@ static inline uint64_t packed_window(const uint8_t *table, uint64_t first_bit) {
     return word >> first_bit % 8;
 }
 
+// Replaces each byte offset by the word that starts there. So short a loop keeps dozens of cache misses in flight.
+static inline void packed_gather(const void *table, uint64_t *restrict words, size_t count) {
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) {
+        uint64_t offset = words[i];
+        __asm__("" : "+r"(offset)); // vector gathers are slower on most CPUs
+        words[i] = packed_window((const uint8_t *)table + offset, 0);
+    }
+}
+
 // Inverts the bits from `first_bit` on that are set in `change`, which is at most PACKED_MOST_BITS wide.
 static inline void packed_flip(uint8_t *table, uint64_t first_bit, uint64_t change) {
     uint64_t word;

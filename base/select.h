@@ -1,4 +1,4 @@
-// Select: the position of a word's nth set bit.
+// Counting and finding set bits, in one word and in a Wide of them.
 #pragma once
 
 #include "base/number.h"
@@ -7,20 +7,74 @@
 #include <immintrin.h>
 #endif
 
-// Counting from 0. The word must have more than `rank` bits set.
-ALWAYS_INLINE unsigned select_bit(uint64_t word, unsigned rank) {
-#if defined(__BMI2__)
-    return (unsigned)_tzcnt_u64(_pdep_u64(UINT64_C(1) << rank, word));
+// Eight words under AVX-512. Narrower vectors would lose to the scalar instructions, so elsewhere it is one word.
+#if defined(__AVX512DQ__)
+typedef uint64_t Wide __attribute__((vector_size(64), may_alias));
 #else
-    // Running totals by byte find the byte; the same with that byte's bits spread out, one to a byte, finds the bit.
-    const uint64_t lows = UINT64_C(0x0101010101010101), highs = lows << 7;
-    uint64_t counts = word - (word >> 1 & 0x55 * lows);
-    counts = (counts & 0x33 * lows) + (counts >> 2 & 0x33 * lows);
-    const uint64_t totals = ((counts + (counts >> 4)) & 0x0f * lows) * lows;
-    const unsigned skipped = (unsigned)__builtin_ctzll((totals + (127 - rank) * lows) & highs) - 7;
-    const uint64_t spread = (word >> skipped & 0xff) * lows & UINT64_C(0x8040201008040201);
-    const uint64_t bit_totals = ((spread + 0x7f * lows) >> 7 & lows) * lows;
-    const uint64_t left = rank - (totals << 8 >> skipped & 0xff);
-    return skipped + (unsigned)__builtin_ctzll((bit_totals + (127 - left) * lows) & highs) / 8;
+typedef uint64_t Wide;
+#endif
+
+enum { WIDE_WORDS = sizeof(Wide) / 8 };
+
+// All ones in each word where `a` is at least `b`.
+ALWAYS_INLINE Wide wide_at_least(Wide a, Wide b) { return WIDE_WORDS > 1 ? (Wide)(a >= b) : -(Wide)(a >= b); }
+
+#define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
+
+// The set bits in each pair of bits, in each nibble, and in each byte together with those below it.
+typedef struct {
+    Wide pairs, nibbles, running;
+} BitCounts;
+
+ALWAYS_INLINE BitCounts wide_counts(Wide words) {
+    const Wide pairs = words - (words >> 1 & EACH_BYTE(0x55));
+    const Wide nibbles = (pairs & EACH_BYTE(0x33)) + (pairs >> 2 & EACH_BYTE(0x33));
+    return (BitCounts){pairs, nibbles, EACH_BYTE((nibbles + (nibbles >> 4)) & EACH_BYTE(0x0f))};
+}
+
+ALWAYS_INLINE uint64_t select_count(uint64_t word) {
+#if defined(__x86_64__) && !defined(__POPCNT__)
+    return wide_counts(word).running >> 56; // the builtin would be a call
+#else
+    return (uint64_t)__builtin_popcountll(word);
 #endif
 }
+
+// The position of the lowest set bit. No word is 0.
+ALWAYS_INLINE Wide wide_lowest(Wide words) {
+#if defined(__AVX512DQ__)
+    return 63 - (Wide)_mm512_lzcnt_epi64((__m512i)(words & -words));
+#else
+    return (Wide)__builtin_ctzll(words);
+#endif
+}
+
+ALWAYS_INLINE Wide wide_select_by_counting(Wide words, Wide rank) {
+    const BitCounts counts = wide_counts(words);
+    Wide position = wide_lowest((counts.running + EACH_BYTE(127 - rank)) & EACH_BYTE(0x80)) - 7;
+    rank -= counts.running << 8 >> position & 0xff;
+    const Wide in_nibble = counts.nibbles >> position & 0xf, past_nibble = wide_at_least(rank, in_nibble);
+    rank -= in_nibble & past_nibble;
+    position += 4 & past_nibble;
+    const Wide in_pair = counts.pairs >> position & 3, past_pair = wide_at_least(rank, in_pair);
+    rank -= in_pair & past_pair;
+    position += 2 & past_pair;
+    return position - wide_at_least(rank, words >> position & 1);
+}
+
+// The position of the set bit that has `rank` set bits below it. The word has one.
+ALWAYS_INLINE uint64_t select_bit(uint64_t word, uint64_t rank) {
+#if defined(__BMI2__)
+    return _tzcnt_u64(_pdep_u64(UINT64_C(1) << rank, word));
+#else
+    return wide_select_by_counting(word, rank);
+#endif
+}
+
+#if defined(__AVX512DQ__)
+ALWAYS_INLINE Wide wide_count(Wide words) { return wide_counts(words).running >> 56; }
+ALWAYS_INLINE Wide wide_select(Wide words, Wide rank) { return wide_select_by_counting(words, rank); }
+#else
+ALWAYS_INLINE Wide wide_count(Wide words) { return select_count(words); }
+ALWAYS_INLINE Wide wide_select(Wide words, Wide rank) { return select_bit(words, rank); }
+#endif

@@ -6,10 +6,9 @@
 
 #include "base/clock.h"
 #include "base/memory.h"
-#include "filters/cuckoo_evict.h"
-#include "filters/kernel.h"
+#include "filters/cuckoo_batch.h"
 
-enum { MOST_TABLES = 48, INSERT_BLOCK = 256, INSERT_AHEAD = 24, CACHED_BYTES = 512 << 10 };
+enum { MOST_TABLES = 48 };
 
 typedef struct {
     Filter filter;
@@ -93,10 +92,10 @@ static bool create(Filter *filter, Error *error) {
     *search = (CuckooSearch){.pcg = pcg_stream(filter->plan.seed, "cuckoo kicks"),
                              .chains = calloc(2 * lengths, sizeof *search->chains), // half are for a rehash
                              .moves = calloc(lengths, sizeof *search->moves),
-                             .seen = calloc(4 * lengths, sizeof *search->seen)};
+                             .seen = calloc(4 * lengths, sizeof *search->seen), .marks = calloc(SEARCH_MARKS, sizeof *search->marks)};
     cuckoo->first_refusal_load = NAN;
     cuckoo->heads = shape->semi_sorted ? calloc(SEMISORT_CODES, sizeof *cuckoo->heads) : NULL;
-    if (!search->chains || !search->moves || !search->seen || (shape->semi_sorted && !cuckoo->heads))
+    if (!search->chains || !search->moves || !search->seen || !search->marks || (shape->semi_sorted && !cuckoo->heads))
         return error_no_memory(error);
     if (shape->semi_sorted)
         semisort_decoder(cuckoo_head_lane_bits(shape), cuckoo->heads);
@@ -115,79 +114,19 @@ static void destroy(Filter *filter) {
     free(cuckoo->search.chains);
     free(cuckoo->search.moves);
     free(cuckoo->search.seen);
-}
-
-// Hashed keys on their way into one table.
-typedef struct {
-    alignas(64) uint64_t hashes[INSERT_BLOCK];
-    alignas(64) uint64_t prints[INSERT_BLOCK], buckets[2][INSERT_BLOCK];
-    size_t count;
-    size_t next;    // the first that is not dealt with yet
-    size_t located; // up to here, prints and buckets are right for the table
-} Block;
-
-ALWAYS_INLINE CuckooHome block_home(const Block *block, size_t index) {
-    return (CuckooHome){block->prints[index], {block->buckets[0][index], block->buckets[1][index]}};
-}
-
-ALWAYS_INLINE void place_as(CuckooLayout layout, CuckooTable *target, CuckooSearch *search, Block *restrict block) {
-    const CuckooTable copy = *target, *table = &copy; // stores to the buckets cannot alias a copy
-    const size_t count = block->count, first = block->next;
-    for (size_t i = block->located; i < count; i++) {
-        const CuckooHome home = cuckoo_home(layout, table, block->hashes[i]);
-        block->prints[i] = home.print;
-        block->buckets[0][i] = home.bucket[0];
-        block->buckets[1][i] = home.bucket[1];
-    }
-    for (size_t i = block->located; i < count; i++) {
-        cuckoo_prefetch(table, block->buckets[0][i]);
-        cuckoo_prefetch(table, block->buckets[1][i]);
-    }
-    block->located = count;
-    const uint64_t attempts = search->attempts - first;
-    size_t i = first, searched = 0;
-    for (; i < count; i++) {
-        if (cuckoo_put(layout, table, block_home(block, i)))
-            continue;
-        search->attempts = attempts + i;
-        searched++;
-        if (!cuckoo_evict(layout, table, search, block_home(block, i)))
-            break;
-    }
-    const size_t tried = i - first + (i < count);
-    search->attempts = attempts + first + tried;
-    search->chains[0] += tried - searched;
-    target->stored += i - first;
-    block->next = i;
-}
-
-// Inserts keys from block->next on. False if it stopped at one that found no room.
-static bool place(CuckooTable *table, CuckooSearch *search, Block *block) {
-    if (table->layout == LAYOUT_WORD)
-        place_as(LAYOUT_WORD, table, search, block);
-    else if (table->layout == LAYOUT_SORTED)
-        place_as(LAYOUT_SORTED, table, search, block);
-    else
-        place_as(LAYOUT_ANY, table, search, block);
-    return block->next == block->count;
-}
-
-static bool read_block(const Filter *filter, const KeyBatch *keys, size_t first, Block *block) {
-    block->count = kernel_hash(filter, keys, first, INSERT_BLOCK, block->hashes);
-    block->next = block->located = 0;
-    return block->count > 0;
+    free(cuckoo->search.marks);
 }
 
 // Inserts keys into the table that is to replace the present one. False if one that the present table holds is left
 // out; a surplus copy, or a key that was refused before, may be.
 static bool refill(Cuckoo *cuckoo, CuckooTable *table, CuckooSearch *search, const KeyBatch *keys) {
     const CuckooTable *old = cuckoo->tables;
-    Block block;
+    CuckooBlock block;
     cuckoo->rehashed_keys += keys->count;
-    for (size_t first = 0; read_block(&cuckoo->filter, keys, first, &block); first += INSERT_BLOCK)
-        for (; !place(table, search, &block); block.next++)
-            if (!cuckoo_jammed(LAYOUT_ANY, table, block_home(&block, block.next)) &&
-                cuckoo_holds(LAYOUT_ANY, old, cuckoo_home(LAYOUT_ANY, old, block.hashes[block.next])))
+    for (size_t first = 0; cuckoo_block_read(&block, &cuckoo->filter, keys, first); first += CUCKOO_BLOCK)
+        for (; !cuckoo_place(table, search, &block); block.next++)
+            if (!cuckoo_jammed(LAYOUT_ANY, table, cuckoo_block_home(&block, block.next)) &&
+                cuckoo_holds(LAYOUT_ANY, old, cuckoo_home(LAYOUT_ANY, old, block.hashes[block.next], false)))
                 return false;
     return true;
 }
@@ -241,7 +180,7 @@ static bool should_grow(Cuckoo *cuckoo, CuckooHome home) {
 }
 
 // Grows for the key at block->next, which follows `recent`, and tries it again without recording a second chain.
-static bool grow(Cuckoo *cuckoo, const KeySource *held, const KeyBatch *recent, Block *block, bool *placed,
+static bool grow(Cuckoo *cuckoo, const KeySource *held, const KeyBatch *recent, CuckooBlock *block, bool *placed,
                  Error *error) {
     const int64_t start_ns = clock_ns();
     const CuckooShape *shape = cuckoo_planned(&cuckoo->filter.plan);
@@ -252,7 +191,7 @@ static bool grow(Cuckoo *cuckoo, const KeySource *held, const KeyBatch *recent, 
     const size_t index = block->next, count = block->count;
     block->located = index;
     block->count = index + 1;
-    *placed = place(newest(cuckoo), &search, block);
+    *placed = cuckoo_place(newest(cuckoo), &search, block);
     block->next = index;
     block->count = count;
     cuckoo->worst_resize_ns = (int64_t)max_u64((uint64_t)cuckoo->worst_resize_ns, (uint64_t)(clock_ns() - start_ns));
@@ -261,13 +200,13 @@ static bool grow(Cuckoo *cuckoo, const KeySource *held, const KeyBatch *recent, 
 
 static bool insert(Filter *filter, const KeyBatch *keys, const KeySource *held, uint8_t *statuses, Error *error) {
     Cuckoo *cuckoo = (Cuckoo *)filter;
-    Block block;
+    CuckooBlock block;
     memset(statuses, INSERT_ADDED, keys->count);
-    for (size_t first = 0; read_block(filter, keys, first, &block); first += INSERT_BLOCK) {
-        for (; !place(newest(cuckoo), &cuckoo->search, &block); block.next++) {
+    for (size_t first = 0; cuckoo_block_read(&block, filter, keys, first); first += CUCKOO_BLOCK) {
+        for (; !cuckoo_place(newest(cuckoo), &cuckoo->search, &block); block.next++) {
             const KeyBatch recent = key_slice(keys, 0, first + block.next);
             bool placed = false;
-            while (!placed && should_grow(cuckoo, block_home(&block, block.next)))
+            while (!placed && should_grow(cuckoo, cuckoo_block_home(&block, block.next)))
                 if (!grow(cuckoo, held, &recent, &block, &placed, error))
                     return false;
             statuses[recent.count] = placed ? INSERT_ADDED : INSERT_REFUSED;
@@ -278,84 +217,69 @@ static bool insert(Filter *filter, const KeyBatch *keys, const KeySource *held, 
     return true;
 }
 
-// A Place is the fingerprint in every slot of a group, and the first bits of its two buckets.
-ALWAYS_INLINE Place locate_as(CuckooLayout layout, const Filter *filter, uint64_t hash) {
-    const CuckooHome home = cuckoo_home(layout, ((const Cuckoo *)filter)->tables, hash);
-    return (Place){{home.print, home.bucket[0], home.bucket[1]}};
-}
-
-ALWAYS_INLINE CuckooHome home_of(Place place) { return (CuckooHome){place.word[0], {place.word[1], place.word[2]}}; }
-
-ALWAYS_INLINE void prefetch(const Filter *filter, Place place) {
-    cuckoo_prefetch(((const Cuckoo *)filter)->tables, place.word[1]);
-    cuckoo_prefetch(((const Cuckoo *)filter)->tables, place.word[2]);
-}
-
-#define LAYOUT_STEPS(name, layout)                                                                                     \
-    ALWAYS_INLINE Place name##_locate(const Filter *filter, uint64_t hash) { return locate_as(layout, filter, hash); } \
-    ALWAYS_INLINE bool name##_probe(const Filter *filter, Place place) {                                               \
-        return cuckoo_holds(layout, ((const Cuckoo *)filter)->tables, home_of(place));                                 \
-    }                                                                                                                  \
-    static const Steps name##_steps = {3, name##_locate, prefetch, name##_probe, CACHED_BYTES}
-
-LAYOUT_STEPS(word, LAYOUT_WORD);
-LAYOUT_STEPS(sorted, LAYOUT_SORTED);
-
-// For every other filter, a Place is just the hash.
-ALWAYS_INLINE Place any_locate(const Filter *filter, uint64_t hash) {
+// One key at a time, a Place is just the hash.
+ALWAYS_INLINE Place locate(const Filter *filter, uint64_t hash) {
     (void)filter;
     return (Place){{hash}};
 }
 
-static void any_prefetch(const Filter *filter, Place place) {
-    const Cuckoo *cuckoo = (const Cuckoo *)filter;
-    for (const CuckooTable *table = cuckoo->tables; table < cuckoo->tables + cuckoo->table_count; table++) {
-        const CuckooHome home = cuckoo_home(LAYOUT_ANY, table, place.word[0]);
-        cuckoo_prefetch(table, home.bucket[0]);
-        cuckoo_prefetch(table, home.bucket[1]);
-    }
-}
-
-static bool any_probe(const Filter *filter, Place place) {
+ALWAYS_INLINE bool probe_as(CuckooLayout layout, const Filter *filter, Place place) {
     const Cuckoo *cuckoo = (const Cuckoo *)filter;
     bool found = false;
-    for (const CuckooTable *table = cuckoo->tables; table < cuckoo->tables + cuckoo->table_count; table++)
-        found |= cuckoo_holds(LAYOUT_ANY, table, cuckoo_home(LAYOUT_ANY, table, place.word[0]));
+    for (size_t i = 0; i < (layout == LAYOUT_ANY ? cuckoo->table_count : 1); i++)
+        found |= cuckoo_holds(layout, &cuckoo->tables[i], cuckoo_home(layout, &cuckoo->tables[i], place.word[0], false));
     return found;
 }
 
-static const Steps any_steps = {1, any_locate, any_prefetch, any_probe, CACHED_BYTES};
+ALWAYS_INLINE bool probe_word(const Filter *filter, Place place) { return probe_as(LAYOUT_WORD, filter, place); }
+ALWAYS_INLINE bool probe_bytes(const Filter *filter, Place place) { return probe_as(LAYOUT_BYTES, filter, place); }
+ALWAYS_INLINE bool probe_sorted(const Filter *filter, Place place) { return probe_as(LAYOUT_SORTED, filter, place); }
+static bool probe_any(const Filter *filter, Place place) { return probe_as(LAYOUT_ANY, filter, place); }
+
+static const Steps word_steps = {1, locate, .probe = probe_word}, bytes_steps = {1, locate, .probe = probe_bytes},
+                   sorted_steps = {1, locate, .probe = probe_sorted}, any_steps = {1, locate, .probe = probe_any};
+
+static void lookup_batch(const Cuckoo *cuckoo, const KeyBatch *keys, uint8_t *restrict found) {
+    CuckooBlock block;
+    for (size_t first = 0; cuckoo_block_read(&block, &cuckoo->filter, keys, first); first += CUCKOO_BLOCK) {
+        alignas(64) uint64_t matches[CUCKOO_BLOCK];
+        const size_t count = block.count;
+        memset(matches, 0, count * sizeof *matches);
+        for (const CuckooTable *table = cuckoo->tables; table < cuckoo->tables + cuckoo->table_count; table++) {
+            cuckoo_locate(table, &block);
+            cuckoo_match(table, &block, 0, matches);
+            cuckoo_match(table, &block, 1, matches);
+        }
+        for (size_t i = 0; i < count; i++)
+            found[first + i] = matches[i] != 0;
+    }
+}
 
 static void lookup(const Filter *filter, const KeyBatch *keys, LookupMode mode, uint8_t *found) {
     const Cuckoo *cuckoo = (const Cuckoo *)filter;
-    const CuckooLayout layout = cuckoo->tables[cuckoo->table_count - 1].layout;
-    if (layout == LAYOUT_WORD)
-        kernel_lookup(&word_steps, filter, keys, mode, found);
-    else if (layout == LAYOUT_SORTED)
-        kernel_lookup(&sorted_steps, filter, keys, mode, found);
+    const CuckooTable *table = &cuckoo->tables[cuckoo->table_count - 1];
+    if (kernel_wants_batch(keys, mode))
+        lookup_batch(cuckoo, keys, found);
+    else if (table->layout == LAYOUT_WORD && table->bucket_bits % 8 == 0)
+        kernel_lookup_each(&bytes_steps, filter, keys, mode, found);
+    else if (table->layout == LAYOUT_WORD)
+        kernel_lookup_each(&word_steps, filter, keys, mode, found);
+    else if (table->layout == LAYOUT_SORTED)
+        kernel_lookup_each(&sorted_steps, filter, keys, mode, found);
     else
-        kernel_lookup(&any_steps, filter, keys, mode, found);
+        kernel_lookup_each(&any_steps, filter, keys, mode, found);
 }
 
 // The newest table goes first. Keys that match there also match in every older table, so if this takes another key's
 // fingerprint, the one that it leaves behind stands for that key.
-static uint8_t remove_one(Filter *filter, Place place) {
-    Cuckoo *cuckoo = (Cuckoo *)filter;
-    for (size_t i = cuckoo->table_count; i-- > 0;) {
-        CuckooTable *table = &cuckoo->tables[i];
-        const CuckooHome home = cuckoo_home(LAYOUT_ANY, table, place.word[0]);
-        const bool second = cuckoo_find(LAYOUT_ANY, table, home.bucket[0], home.print) == 0;
-        if (cuckoo_replace(LAYOUT_ANY, table, home.bucket[second], home.print, 0)) {
-            table->stored--;
-            cuckoo->search.fruitless = 0;
-            return true;
-        }
-    }
-    return false;
-}
-
 static void remove_keys(Filter *filter, const KeyBatch *keys, uint8_t *removed) {
-    kernel_run(&any_steps, filter, keys, remove_one, removed);
+    Cuckoo *cuckoo = (Cuckoo *)filter;
+    CuckooBlock block;
+    memset(removed, 0, keys->count);
+    for (size_t first = 0; cuckoo_block_read(&block, filter, keys, first); first += CUCKOO_BLOCK)
+        for (size_t i = cuckoo->table_count; i-- > 0;)
+            if (cuckoo_remove(&cuckoo->tables[i], &block, removed + first) > 0)
+                cuckoo->search.fruitless = 0;
 }
 
 static void stats(const Filter *filter, FilterStats *stats) {

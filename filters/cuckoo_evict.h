@@ -8,6 +8,8 @@
 // still searches, and its chain is recorded for the others. Otherwise a million refusals would cost a billion kicks.
 enum { SATURATED_AFTER = 1 << 24, SATURATED_SAMPLE = 256 };
 
+enum { DICE_KICKS = 16, SEARCH_MARKS = 8192 };
+
 // A fingerprint that a search has taken, or may take, out of a bucket.
 typedef struct {
     uint64_t bucket;
@@ -25,27 +27,27 @@ typedef struct {
     uint64_t attempts;  // numbers the inserts, each of which has its own random choices
     uint64_t fruitless; // slots tried since a search last succeeded or a key was removed
     CuckooChain last;   // of the latest search
+    bool busy; // many of the latest inserts had to search
     uint64_t *chains;   // how many had each length above 0
     uint64_t loops;
     CuckooMove *moves; // room for max_kicks + CUCKOO_MOST_SLOTS
     uint32_t *seen;    // room for 4 * max_kicks
+    uint8_t *marks; // SEARCH_MARKS: the insert that last kicked in a bucket, roughly. It clears most chains of loops
 } CuckooSearch;
 
-ALWAYS_INLINE Pcg cuckoo_dice(const CuckooSearch *search, uint64_t attempt) {
-    return (Pcg){search->pcg.state + attempt, search->pcg.increment};
+// The random choices of one insert's walk, for DICE_KICKS kicks from `kicks` on. They can be drawn in any order.
+ALWAYS_INLINE uint64_t cuckoo_dice(const CuckooSearch *search, uint64_t attempt, uint32_t kicks) {
+    Pcg pcg = {search->pcg.state + ((Uint128)kicks << 64 | attempt), search->pcg.increment};
+    return pcg_next(&pcg);
+}
+
+ALWAYS_INLINE uint32_t cuckoo_thrown(const CuckooTable *table, uint64_t dice, uint32_t kicks) {
+    return (uint32_t)(dice >> kicks % DICE_KICKS * (64 / DICE_KICKS)) & (table->slots - 1);
 }
 
 // Whether a walk took from one slot twice.
 static inline bool cuckoo_looped(const CuckooSearch *search, uint32_t kicks) {
     const CuckooMove *moves = search->moves;
-    // Nearly every chain is cleared by a small sieve, which costs less than the set below.
-    uint64_t sieve[16] = {0}, clashes = 0;
-    for (uint32_t i = 0; i < kicks; i++) {
-        clashes |= sieve[moves[i].bucket / 64 % 16] & UINT64_C(1) << moves[i].bucket % 64;
-        sieve[moves[i].bucket / 64 % 16] |= UINT64_C(1) << moves[i].bucket % 64;
-    }
-    if (clashes == 0)
-        return false;
     const uint64_t size = 4 * (uint64_t)kicks;
     memset(search->seen, 0, size * sizeof *search->seen);
     for (uint32_t i = 0; i < kicks; i++) {
@@ -65,22 +67,26 @@ static inline bool cuckoo_looped(const CuckooSearch *search, uint32_t kicks) {
 // so that the key refused is the new one.
 ALWAYS_INLINE CuckooChain cuckoo_walk(CuckooLayout layout, const CuckooTable *table, const CuckooSearch *search,
                                       CuckooHome home) {
-    Pcg dice = cuckoo_dice(search, search->attempts);
     CuckooMove *moves = search->moves;
     CuckooChain chain = {0};
-    uint64_t bucket = home.bucket[pcg_next(&dice) & 1], carried = home.print;
+    bool clashes = false;
+    uint64_t bucket = home.bucket[search->attempts % 2], carried = home.print, dice = 0;
     while (!chain.placed && chain.kicks < table->shape.max_kicks) {
-        const uint32_t slot = (uint32_t)pcg_next(&dice) & (table->slots - 1);
-        const uint64_t victim = cuckoo_slot(layout, table, bucket, slot);
-        cuckoo_replace(layout, table, bucket, victim, carried);
+        if (chain.kicks % DICE_KICKS == 0)
+            dice = cuckoo_dice(search, search->attempts, chain.kicks);
+        const uint32_t slot = cuckoo_thrown(table, dice, chain.kicks);
+        const uint64_t victim = cuckoo_swap(layout, table, bucket, slot, carried);
         moves[chain.kicks++] = (CuckooMove){bucket, (uint32_t)victim, slot};
+        uint8_t *mark = &search->marks[bucket % SEARCH_MARKS];
+        clashes |= *mark == (uint8_t)search->attempts;
+        *mark = (uint8_t)search->attempts;
         bucket = cuckoo_partner(layout, table, bucket, victim);
         carried = victim;
         chain.placed = cuckoo_replace(layout, table, bucket, 0, carried);
     }
     for (uint32_t i = chain.placed ? 0 : chain.kicks; i-- > 0;)
         cuckoo_replace(layout, table, moves[i].bucket, i > 0 ? moves[i - 1].print : home.print, moves[i].print);
-    chain.looped = chain.kicks > 2 && cuckoo_looped(search, chain.kicks);
+    chain.looped = clashes && cuckoo_looped(search, chain.kicks);
     return chain;
 }
 

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/packed.h"
+#include "base/vector.h"
 #include "filters/cuckoo_sizing.h"
 #include "filters/pairing.h"
 #include "filters/semisort.h"
@@ -12,7 +13,8 @@
 // The functions below take the layout as a constant, so that each compiles to a kernel with no choices left in it.
 typedef enum {
     LAYOUT_WORD,   // a bucket is one group
-    LAYOUT_SORTED, // the same, once decoded from its semi-sorted form
+    LAYOUT_BYTES, // the same, in whole bytes. Only single lookups tell it from LAYOUT_WORD
+    LAYOUT_SORTED, // one group, once decoded from its semi-sorted form
     LAYOUT_ANY,    // wider buckets, and tables with `levels`
 } CuckooLayout;
 
@@ -85,9 +87,10 @@ ALWAYS_INLINE uint64_t cuckoo_partner(CuckooLayout layout, const CuckooTable *ta
     return pairing_other(bucket, sum, table->buckets);
 }
 
-ALWAYS_INLINE CuckooHome cuckoo_home(CuckooLayout layout, const CuckooTable *table, uint64_t hash) {
-    const uint64_t low = (uint32_t)hash, print = 1 + (low * table->print_most >> 32);
-    uint64_t bucket = ((hash >> 32) * table->base + (low * table->base >> 32)) >> 32;
+// `in_vector` says that the caller is a loop to be vectorised. The result is the same.
+ALWAYS_INLINE CuckooHome cuckoo_home(CuckooLayout layout, const CuckooTable *table, uint64_t hash, bool in_vector) {
+    const uint64_t print = 1 + ((hash & UINT32_MAX) * table->print_most >> 32);
+    uint64_t bucket = in_vector ? reduce_narrow(hash, table->base) : reduce(hash, table->base);
     if (layout == LAYOUT_ANY && table->levels > 0)
         bucket += table->base * (hash_mix64(hash) & packed_mask(table->levels));
     return (CuckooHome){print, {bucket, cuckoo_partner(layout, table, bucket, print)}};
@@ -105,20 +108,35 @@ ALWAYS_INLINE uint32_t cuckoo_groups(CuckooLayout layout, const CuckooTable *tab
     return layout == LAYOUT_ANY ? table->groups : 1;
 }
 
+// Decodes a semi-sorted bucket of one group from its stored bits and the heads that its code stands for.
+ALWAYS_INLINE uint64_t cuckoo_unsort(const CuckooTable *table, uint64_t stored, uint64_t heads) {
+    uint64_t tails = stored >> SEMISORT_CODE_BITS;
+    tails = (tails & table->halves[0]) | (tails & table->halves[1]) << 2 * SEMISORT_HEAD_BITS;
+    return heads | (tails & table->tails[0]) | (tails & table->tails[1]) << SEMISORT_HEAD_BITS;
+}
+
+// Where a group starts in its bucket; in a semi-sorted bucket of several groups, where that slot's tail does.
+ALWAYS_INLINE uint64_t cuckoo_group_start(CuckooLayout layout, const CuckooTable *table, uint32_t group) {
+    return cuckoo_is_sorted(layout, table) ? SEMISORT_CODE_BITS + group * (table->bits - SEMISORT_HEAD_BITS)
+                                           : group * table->group_bits;
+}
+
+// Decodes one slot of a semi-sorted bucket of several groups, whose heads stand in lanes of 16 bits.
+ALWAYS_INLINE uint64_t cuckoo_join(const CuckooTable *table, uint64_t tail, uint64_t heads, uint32_t slot) {
+    return (heads >> 16 * slot & UINT16_MAX) << (table->bits - 16) | (tail & table->print_most >> SEMISORT_HEAD_BITS);
+}
+
 // One group of the bucket that starts at `first_bit`. Bits above the group's own are arbitrary.
 ALWAYS_INLINE uint64_t cuckoo_group(CuckooLayout layout, const CuckooTable *table, uint64_t first_bit, uint32_t group) {
+    const uint64_t group_bit = first_bit + cuckoo_group_start(layout, table, group);
+    if (layout == LAYOUT_BYTES)
+        return packed_window(table->memory + first_bit / 8, 0);
     if (!cuckoo_is_sorted(layout, table))
-        return packed_window(table->memory, first_bit + group * table->group_bits);
+        return packed_window(table->memory, group_bit);
     const uint64_t stored = packed_window(table->memory, first_bit);
     const uint64_t heads = table->heads[stored & packed_mask(SEMISORT_CODE_BITS)];
-    if (cuckoo_groups(layout, table) == 1) {
-        uint64_t tails = stored >> SEMISORT_CODE_BITS;
-        tails = (tails & table->halves[0]) | (tails & table->halves[1]) << 2 * SEMISORT_HEAD_BITS;
-        return heads | (tails & table->tails[0]) | (tails & table->tails[1]) << SEMISORT_HEAD_BITS;
-    }
-    const unsigned tail_bits = table->bits - SEMISORT_HEAD_BITS;
-    const uint64_t tail = packed_window(table->memory, first_bit + SEMISORT_CODE_BITS + group * tail_bits);
-    return (uint64_t)(uint16_t)(heads >> 16 * group) << (table->bits - 16) | (tail & packed_mask(tail_bits));
+    return cuckoo_groups(layout, table) == 1 ? cuckoo_unsort(table, stored, heads)
+                                             : cuckoo_join(table, packed_window(table->memory, group_bit), heads, group);
 }
 
 // Nonzero if a slot of the group is zero. The lowest bit set is the top bit of the first such slot.
@@ -193,6 +211,17 @@ ALWAYS_INLINE bool cuckoo_replace(CuckooLayout layout, const CuckooTable *table,
         return true;
     }
     return false;
+}
+
+// Puts `print` in a slot, and returns what was there.
+ALWAYS_INLINE uint64_t cuckoo_swap(CuckooLayout layout, const CuckooTable *table, uint64_t bucket, uint32_t slot,
+                                   uint64_t print) {
+    const uint64_t victim = cuckoo_slot(layout, table, bucket, slot);
+    if (cuckoo_is_sorted(layout, table))
+        cuckoo_replace(layout, table, bucket, victim, print);
+    else
+        packed_flip(table->memory, bucket * table->bucket_bits + slot * table->bits, victim ^ print);
+    return victim;
 }
 
 // Puts the fingerprint in the emptier of its buckets, which puts off the first kicks. False if both are full.

@@ -7,14 +7,13 @@
 // count. Where the count is even the sum is odd, so that the two differ. A single multiplication would be faster, but
 // it lays the pairs on a lattice, along which crowding cannot spread.
 ALWAYS_INLINE uint64_t pairing_sum(uint32_t print, uint32_t count) {
-    uint32_t mixed = print * UINT32_C(0x9e3779b1);
-    mixed = (mixed ^ mixed >> 15) * UINT32_C(0x85ebca6b);
+    const uint32_t mixed = (print * UINT32_C(0x9e3779b1) ^ UINT32_C(0x5bd1e995)) * UINT32_C(0x85ebca6b);
     return (uint64_t)mixed * count >> 32 | (~count & 1);
 }
 
 ALWAYS_INLINE uint64_t pairing_other(uint64_t place, uint64_t sum, uint64_t count) {
     const uint64_t other = sum - place;
-    return other + (count & (uint64_t)((int64_t)other >> 63));
+    return min_u64(other, other + count); // whichever did not wrap
 }
 
 // The false-positive rate of `stored` keys whose fingerprints an absent key is expected to match `matches` times.

@@ -2,7 +2,7 @@
 // fingerprint in the emptier of two blocks, and nothing is ever kicked, so an insert costs the same at any load.
 //
 // A block is one cache line: fingerprints in the order of their buckets, and at its end a unary code of the buckets'
-// lengths, with a 1 for each fingerprint and a 0 to close each bucket. At 8 bits that is 48 slots in 80 buckets.
+// lengths, with a 0 to open each bucket and a 1 for each fingerprint. At 8 bits that is 48 slots in 80 buckets.
 //
 // Limits: it does not grow; the wider the fingerprint, the fewer the slots to a block and the lower the load it
 // reaches.
@@ -14,7 +14,7 @@
 
 enum { BLOCK_BYTES = 64, BLOCK_BITS = 512, CODE_BITS = 128, LEAST_BITS = 4, MOST_BITS = 32 };
 
-typedef Uint128 Code __attribute__((may_alias));
+typedef uint64_t Word __attribute__((may_alias));
 typedef uint64_t Words __attribute__((vector_size(BLOCK_BYTES), may_alias));
 typedef int64_t SignedWords __attribute__((vector_size(BLOCK_BYTES)));
 
@@ -26,8 +26,8 @@ typedef struct {
     uint64_t blocks;
     uint32_t bits, slots, buckets;
     uint32_t code_start;   // the code is the block's last CODE_BITS bits, from this one of them up
-    uint32_t window_slots; // how many fingerprints one load reaches
-    uint64_t lows, highs;  // the lowest and the highest bit of each of those
+    uint64_t lows, highs; // the lowest and the highest bit of each fingerprint that one load reaches
+    uint64_t window_code; // as many bits as those fingerprints and the next opener take in the code
     uint64_t code_mask;    // of the code's low word
 } Geometry;
 
@@ -56,7 +56,7 @@ static Geometry block_geometry(uint32_t bits) {
                       .slots = fitting,
                       .buckets = code_bits - fitting,
                       .code_start = CODE_BITS - code_bits,
-                      .window_slots = window_slots,
+                      .window_code = low_bits(window_slots + 1),
                       .lows = lows,
                       .highs = lows << (bits - 1),
                       .code_mask = ~low_bits(CODE_BITS - code_bits)};
@@ -118,6 +118,7 @@ static bool create(Filter *filter, Error *error) {
 
 static void destroy(Filter *filter) { memory_free(((Quotient *)filter)->table, filter->plan.bytes); }
 
+enum { UNSURE = 2 }; // beside 0 and 1: one window did not reach the whole bucket
 enum { PLACE_BLOCKS, PLACE_BUCKET = 2, PLACE_PRINT };
 
 // Keys that match in one block have the same other block too, so removing either's fingerprint is safe.
@@ -139,57 +140,52 @@ ALWAYS_INLINE void prefetch(const Filter *filter, Place place) {
     memory_prefetch(block_of(filter, place, 1));
 }
 
-ALWAYS_INLINE Code *code_words(uint8_t *block) { return (Code *)(block + BLOCK_BYTES) - 1; }
+ALWAYS_INLINE Word *code_words(uint8_t *block) { return (Word *)(block + BLOCK_BYTES) - 2; }
 
-ALWAYS_INLINE Uint128 code_of(const Geometry *geometry, uint8_t *block) {
-    return *code_words(block) & ((Uint128)UINT64_MAX << 64 | geometry->code_mask);
+ALWAYS_INLINE Uint128 code_load(uint8_t *block) { return (Uint128)code_words(block)[1] << 64 | code_words(block)[0]; }
+
+ALWAYS_INLINE void code_store(uint8_t *block, Uint128 code) {
+    code_words(block)[0] = (uint64_t)code;
+    code_words(block)[1] = (uint64_t)(code >> 64);
 }
 
-ALWAYS_INLINE unsigned count_stored(Uint128 code) {
-    return (unsigned)(__builtin_popcountll((uint64_t)code) + __builtin_popcountll((uint64_t)(code >> 64)));
+ALWAYS_INLINE unsigned count_stored(const Geometry *geometry, uint8_t *block) {
+    const Word *code = code_words(block);
+    return (unsigned)(select_count(code[0] & geometry->code_mask) + select_count(code[1]));
 }
 
-// The position in the code at which a bucket starts: the first, or the one after a 0.
-ALWAYS_INLINE unsigned bucket_start(const Geometry *geometry, Uint128 code, unsigned bucket) {
-    const Uint128 starts = ~(code << 1);
-    const uint64_t low = (uint64_t)starts, high = (uint64_t)(starts >> 64);
-    const unsigned rank = bucket + geometry->code_start, in_low = (unsigned)__builtin_popcountll(low);
-    const uint64_t above = -(uint64_t)(rank >= in_low);
-    return select_bit(low ^ ((low ^ high) & above), rank - (in_low & (unsigned)above)) + (64 & (unsigned)above);
-}
-
-// A bucket's fingerprints, or the first window of them.
+// A bucket's fingerprints.
 typedef struct {
-    unsigned position;  // in the code
-    unsigned first_bit; // in the block
-    uint64_t code;      // from `position` on
+    uint64_t opener;    // the position of its 0 in the code
+    uint64_t first_bit; // in the block
+    uint64_t later;     // the openers that follow in the same word of the code, from the next position on
 } Run;
 
-ALWAYS_INLINE Run run_of(const Geometry *geometry, uint8_t *block, Place place) {
-    const Uint128 code = code_of(geometry, block);
-    const unsigned bucket = (unsigned)place.word[PLACE_BUCKET], position = bucket_start(geometry, code, bucket);
-    return (Run){position, (position - geometry->code_start - bucket) * geometry->bits, (uint64_t)(code >> position)};
+ALWAYS_INLINE Run run_of(const Geometry *geometry, uint8_t *block, uint64_t bucket) {
+    const uint64_t low = ~code_words(block)[0] & geometry->code_mask, high = ~code_words(block)[1];
+    const uint64_t in_low = select_count(low), past = -(uint64_t)(bucket >= in_low);
+    const uint64_t openers = low ^ ((low ^ high) & past);
+    const uint64_t bit = select_bit(openers, bucket - (in_low & past)), opener = bit + (64 & past);
+    return (Run){opener, (opener - geometry->code_start - bucket) * geometry->bits, openers >> bit >> 1};
 }
 
-// Searches a bucket slot by slot, and leaves `run` at the fingerprint.
-static bool seek(const Geometry *geometry, uint8_t *block, Run *run, uint64_t print) {
-    for (Uint128 code = code_of(geometry, block) >> run->position; code & 1; code >>= 1) {
-        if ((packed_window(block, run->first_bit) & packed_mask(geometry->bits)) == print)
-            return true;
-        run->first_bit += geometry->bits;
-    }
-    return false;
+// Searches a bucket slot by slot. Returns the fingerprint's first bit, or BLOCK_BITS.
+static uint64_t seek(const Geometry *geometry, uint8_t *block, uint64_t bucket, uint64_t print) {
+    Run run = run_of(geometry, block, bucket);
+    for (Uint128 code = code_load(block) >> run.opener >> 1; code & 1; code >>= 1, run.first_bit += geometry->bits)
+        if ((packed_window(block, run.first_bit) & packed_mask(geometry->bits)) == print)
+            return run.first_bit;
+    return BLOCK_BITS;
 }
 
 ALWAYS_INLINE uint64_t probe_block(const Geometry *geometry, uint8_t *block, Place place) {
-    Run run = run_of(geometry, block, place);
-    const unsigned length = (unsigned)__builtin_ctzll(~run.code | UINT64_C(1) << 63);
-    if (__builtin_expect(length > geometry->window_slots, false)) {
-        Run rest = run;
-        return seek(geometry, block, &rest, place.word[PLACE_PRINT]);
-    }
-    const uint64_t differences = packed_window(block, run.first_bit) ^ place.word[PLACE_PRINT] * geometry->lows;
-    return (differences - geometry->lows) & ~differences & geometry->highs & packed_mask(length * geometry->bits);
+    const uint64_t bucket = place.word[PLACE_BUCKET], print = place.word[PLACE_PRINT];
+    const Run run = run_of(geometry, block, bucket);
+    if (__builtin_expect((run.later & geometry->window_code) == 0, false)) // a long bucket, or one between the words
+        return seek(geometry, block, bucket, print) < BLOCK_BITS;
+    const uint64_t differences = packed_window(block, run.first_bit) ^ print * geometry->lows;
+    const unsigned run_bits = (unsigned)__builtin_ctzll(run.later) * geometry->bits;
+    return (differences - geometry->lows) & ~differences & geometry->highs & packed_mask(run_bits);
 }
 
 ALWAYS_INLINE bool probe(const Filter *filter, Place place) {
@@ -198,7 +194,7 @@ ALWAYS_INLINE bool probe(const Filter *filter, Place place) {
             probe_block(geometry, block_of(filter, place, 1), place)) != 0;
 }
 
-static const Steps steps = {4, locate, prefetch, probe, 512 << 10};
+static const Steps steps = {4, locate, prefetch, probe, KERNEL_FAR_BYTES / 8};
 
 // Sets the bits of a block from `first_bit` up.
 ALWAYS_INLINE void mask_from(unsigned first_bit, Words *mask) {
@@ -223,16 +219,17 @@ ALWAYS_INLINE void shift_slots(const Geometry *geometry, uint8_t *block, unsigne
 ALWAYS_INLINE uint8_t insert_one(Filter *filter, Place place) {
     const Geometry *geometry = geometry_of(&filter->plan);
     uint8_t *first = block_of(filter, place, 0), *second = block_of(filter, place, 1);
-    const unsigned in_first = count_stored(code_of(geometry, first)),
-                   in_second = count_stored(code_of(geometry, second));
+    const unsigned in_first = count_stored(geometry, first),
+                   in_second = count_stored(geometry, second);
     if (min_u64(in_first, in_second) == geometry->slots)
         return INSERT_REFUSED;
     uint8_t *block = first + ((second - first) & -(ptrdiff_t)(in_second < in_first));
-    const Run run = run_of(geometry, block, place);
-    const Uint128 bit = (Uint128)1 << run.position, opened = (*code_words(block) & -bit) + bit;
-    shift_slots(geometry, block, run.first_bit, true);
+    const Run run = run_of(geometry, block, place.word[PLACE_BUCKET]);
+    const Uint128 bit = (Uint128)2 << run.opener, code = code_load(block);
+    shift_slots(geometry, block, (unsigned)run.first_bit, true);
     packed_flip(block, run.first_bit, place.word[PLACE_PRINT]);
-    *code_words(block) += opened; // adding the upper part to itself moves it up
+    const Uint128 change = (code ^ (code << 1 | bit)) & -bit;
+    code_store(block, code_load(block) ^ change);
     return INSERT_ADDED;
 }
 
@@ -251,12 +248,13 @@ ALWAYS_INLINE uint8_t remove_one(Filter *filter, Place place) {
     const Geometry *geometry = geometry_of(&filter->plan);
     const bool second = probe_block(geometry, block_of(filter, place, 0), place) == 0;
     uint8_t *block = block_of(filter, place, second);
-    Run run = run_of(geometry, block, place);
-    if (!seek(geometry, block, &run, place.word[PLACE_PRINT]))
+    const uint64_t first_bit = seek(geometry, block, place.word[PLACE_BUCKET], place.word[PLACE_PRINT]);
+    if (first_bit == BLOCK_BITS)
         return false;
-    shift_slots(geometry, block, run.first_bit, false);
-    const Uint128 upper = -((Uint128)1 << run.position), code = *code_words(block);
-    *code_words(block) = (code & ~upper) | (code >> 1 & upper);
+    const Uint128 upper = -((Uint128)2 << run_of(geometry, block, place.word[PLACE_BUCKET]).opener);
+    shift_slots(geometry, block, (unsigned)first_bit, false);
+    const Uint128 code = code_load(block);
+    code_store(block, (code & ~upper) | (code >> 1 & upper));
     return true;
 }
 
@@ -264,8 +262,65 @@ static void remove_keys(Filter *filter, const KeyBatch *keys, uint8_t *removed) 
     kernel_run(&steps, filter, keys, remove_one, removed);
 }
 
+// Does for a block of keys what probe_block does for one, in passes, so that all but the loads is vectorised.
+// It prefetches for the next block meanwhile.
+static void match_side(const Quotient *quotient, const Places *restrict now, const Places *ahead, unsigned side,
+                       uint64_t *restrict matches) {
+    const Geometry geometry = *geometry_of(&quotient->filter.plan);
+    const uint64_t *blocks = now->word[PLACE_BLOCKS + side];
+    alignas(64) uint64_t codes[2][KERNEL_BLOCK], windows[KERNEL_BLOCK];
+    Wide shifts[KERNEL_BLOCK / WIDE_WORDS], run_bits[KERNEL_BLOCK / WIDE_WORDS];
+    uint8_t *table = quotient->table;
+    for (size_t i = 0; i < KERNEL_BLOCK; i++) {
+        memory_prefetch(table + ahead->word[PLACE_BLOCKS + side][i]);
+        codes[0][i] = code_words(table + blocks[i])[0];
+        codes[1][i] = code_words(table + blocks[i])[1];
+    }
+    for (size_t i = 0; i < LENGTH(shifts); i++) {
+        const Wide bucket = ((const Wide *)now->word[PLACE_BUCKET])[i];
+        const Wide low = ~((Wide *)codes[0])[i] & geometry.code_mask, high = ~((Wide *)codes[1])[i];
+        const Wide in_low = wide_count(low), past = wide_at_least(bucket, in_low);
+        const Wide openers = (low & ~past) | (high & past), bit = wide_select(openers, bucket - (in_low & past));
+        const Wide first_bit = (bit + (64 & past) - geometry.code_start - bucket) * geometry.bits;
+        const Wide later = openers >> bit >> 1 | (high | past) << (63 - bit) | UINT64_C(1) << 63;
+        run_bits[i] = wide_lowest(later) * geometry.bits;
+        shifts[i] = first_bit % 8;
+        ((Wide *)windows)[i] = ((const Wide *)blocks)[i] + first_bit / 8;
+    }
+    packed_gather(table, windows, KERNEL_BLOCK);
+    for (size_t i = 0; i < LENGTH(shifts); i++) {
+        const Wide none = {0}, print = ((const Wide *)now->word[PLACE_PRINT])[i];
+        const Wide differences = ((Wide *)windows)[i] >> shifts[i] ^ print * geometry.lows;
+        const Wide equal = (differences - geometry.lows) & ~differences & geometry.highs;
+        const Wide found = wide_at_least(equal & ~(~none << run_bits[i] % 64), none + 1);
+        ((Wide *)matches)[i] |= (found & 1) | (wide_at_least(run_bits[i], none + PACKED_MOST_BITS + 1) & UNSURE);
+    }
+}
+
+// The keys are a whole number of the driver's blocks.
+static void lookup_in_passes(const Filter *filter, const KeyBatch *keys, uint8_t *restrict found) {
+    Places blocks[2];
+    kernel_locate(&steps, filter, keys, 0, &blocks[0]);
+    for (size_t turn = 0, first = 0; first < keys->count; first += KERNEL_BLOCK, turn ^= 1) {
+        const Places *now = &blocks[turn], *next = &blocks[turn ^ 1];
+        kernel_locate(&steps, filter, keys, first + KERNEL_BLOCK, &blocks[turn ^ 1]);
+        alignas(64) uint64_t matches[KERNEL_BLOCK] = {0};
+        for (unsigned side = 0; side < 2; side++)
+            match_side((const Quotient *)filter, now, next->count > 0 ? next : now, side, matches);
+        uint8_t *answers = found + first;
+        for (size_t i = 0; i < KERNEL_BLOCK; i++)
+            answers[i] = (uint8_t)(matches[i] & 1 ? 1 : matches[i]);
+        for (uint8_t *unsure; (unsure = memchr(answers, UNSURE, KERNEL_BLOCK)) != NULL;)
+            *unsure = probe(filter, kernel_place(&steps, now, (size_t)(unsure - answers)));
+    }
+}
+
 static void lookup(const Filter *filter, const KeyBatch *keys, LookupMode mode, uint8_t *found) {
-    kernel_lookup(&steps, filter, keys, mode, found);
+    const size_t whole = mode == LOOKUP_BATCH ? keys->count / KERNEL_BLOCK * KERNEL_BLOCK : 0;
+    const KeyBatch passed = key_slice(keys, 0, whole), rest = key_slice(keys, whole, keys->count - whole);
+    if (whole > 0)
+        lookup_in_passes(filter, &passed, found);
+    kernel_lookup(&steps, filter, &rest, mode, found + whole);
 }
 
 static void stats(const Filter *filter, FilterStats *stats) {
