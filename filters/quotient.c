@@ -6,17 +6,14 @@
 //
 // Limits: it does not grow; the wider the fingerprint, the fewer the slots to a block and the lower the load it
 // reaches.
+#include "base/line.h"
 #include "base/memory.h"
 #include "base/packed.h"
 #include "base/select.h"
 #include "filters/kernel.h"
 #include "filters/pairing.h"
 
-enum { BLOCK_BYTES = 64, BLOCK_BITS = 512, CODE_BITS = 128, LEAST_BITS = 4, MOST_BITS = 32 };
-
-typedef uint64_t Word __attribute__((may_alias));
-typedef uint64_t Words __attribute__((vector_size(BLOCK_BYTES), may_alias));
-typedef int64_t SignedWords __attribute__((vector_size(BLOCK_BYTES)));
+enum { CODE_BITS = 128, LEAST_BITS = 4, MOST_BITS = 32 };
 
 typedef struct {
     uint64_t fingerprint_bits;
@@ -48,9 +45,9 @@ ALWAYS_INLINE const Geometry *geometry_of(const FilterPlan *plan) { return (cons
 
 // About 2.5 bits of code to a slot waste the least: more buckets lower the rate, but take the room of slots.
 static Geometry block_geometry(uint32_t bits) {
-    const uint32_t slots = 2 * BLOCK_BITS / (2 * bits + 5), window_slots = PACKED_MOST_BITS / bits;
-    const uint32_t code_bits = (uint32_t)min_u64(CODE_BITS, max_u64(64, BLOCK_BITS - slots * bits));
-    const uint32_t fitting = (uint32_t)min_u64(slots, (BLOCK_BITS - code_bits) / bits);
+    const uint32_t slots = 2 * LINE_BITS / (2 * bits + 5), window_slots = PACKED_MOST_BITS / bits;
+    const uint32_t code_bits = (uint32_t)min_u64(CODE_BITS, max_u64(64, LINE_BITS - slots * bits));
+    const uint32_t fitting = (uint32_t)min_u64(slots, (LINE_BITS - code_bits) / bits);
     const uint64_t lows = low_bits(window_slots * bits) / low_bits(bits);
     return (Geometry){.bits = bits,
                       .slots = fitting,
@@ -75,7 +72,7 @@ static bool plan(FilterPlan *plan, Error *error) {
     const uint64_t asked = ((const QuotientSettings *)plan->spec.own)->fingerprint_bits;
     const bool any_width = asked == COUNT_UNSET, budgeted = plan->budget_bits != COUNT_UNSET;
     const bool by_rate = !budgeted && (any_width || !isnan(plan->spec.fpr));
-    const uint64_t affordable = budgeted ? plan->budget_bits / BLOCK_BITS / 2 * 2 : 0;
+    const uint64_t affordable = budgeted ? plan->budget_bits / LINE_BITS / 2 * 2 : 0;
     Geometry best = {.blocks = UINT64_MAX};
     for (uint64_t bits = any_width ? MOST_BITS : asked; bits >= (any_width ? LEAST_BITS : asked); bits--) {
         Geometry trial = block_geometry((uint32_t)bits);
@@ -84,7 +81,7 @@ static bool plan(FilterPlan *plan, Error *error) {
         if (trial.blocks < best.blocks && best.blocks > affordable)
             best = trial;
     }
-    const double bytes = (double)best.blocks * BLOCK_BYTES;
+    const double bytes = (double)best.blocks * LINE_BYTES;
     if (budgeted && best.blocks > affordable)
         return error_set(error, ERROR_UNFIT, "%s keys need at least %s (%s bits a key), but the budget is %s",
                          text_count((double)plan->capacity).text, text_bytes(bytes).text,
@@ -93,9 +90,9 @@ static bool plan(FilterPlan *plan, Error *error) {
     best.blocks = max_u64(best.blocks, affordable);
     if (best.blocks > UINT32_MAX)
         return error_set(error, ERROR_UNFIT, "it would take %s, and a quotient filter ends at %s",
-                         text_bytes((double)best.blocks * BLOCK_BYTES).text, text_bytes(0x1p32 * BLOCK_BYTES).text);
+                         text_bytes((double)best.blocks * LINE_BYTES).text, text_bytes(0x1p32 * LINE_BYTES).text);
     *(Geometry *)plan->own = best;
-    plan->bytes = best.blocks * BLOCK_BYTES;
+    plan->bytes = best.blocks * LINE_BYTES;
     plan->hashes = 2;
     plan->fingerprint_bits = best.bits;
     return true;
@@ -128,7 +125,7 @@ ALWAYS_INLINE Place locate(const Filter *filter, uint64_t hash) {
     const uint64_t point = (hash >> 32) * blocks + ((hash & UINT32_MAX) * blocks >> 32), block = point >> 32;
     const uint64_t bucket = (point & UINT32_MAX) * geometry->buckets >> 32, print = hash & packed_mask(geometry->bits);
     const uint64_t other = pairing_other(block, pairing_sum((uint32_t)(print ^ bucket << 24), blocks), blocks);
-    return (Place){{block * BLOCK_BYTES, other * BLOCK_BYTES, bucket, print}};
+    return (Place){{block * LINE_BYTES, other * LINE_BYTES, bucket, print}};
 }
 
 ALWAYS_INLINE uint8_t *block_of(const Filter *filter, Place place, unsigned side) {
@@ -140,17 +137,18 @@ ALWAYS_INLINE void prefetch(const Filter *filter, Place place) {
     memory_prefetch(block_of(filter, place, 1));
 }
 
-ALWAYS_INLINE Word *code_words(uint8_t *block) { return (Word *)(block + BLOCK_BYTES) - 2; }
+ALWAYS_INLINE uint64_t *code_words(uint8_t *block) { return (uint64_t *)(block + LINE_BYTES) - 2; }
 
 ALWAYS_INLINE Uint128 code_load(uint8_t *block) { return (Uint128)code_words(block)[1] << 64 | code_words(block)[0]; }
 
-ALWAYS_INLINE void code_store(uint8_t *block, Uint128 code) {
-    code_words(block)[0] = (uint64_t)code;
-    code_words(block)[1] = (uint64_t)(code >> 64);
+// Writes the code, and keeps the fingerprints that share its low word.
+ALWAYS_INLINE void code_store(const Geometry *geometry, uint8_t *block, uint64_t low, uint64_t high) {
+    code_words(block)[0] ^= (code_words(block)[0] ^ low) & geometry->code_mask;
+    code_words(block)[1] = high;
 }
 
 ALWAYS_INLINE unsigned count_stored(const Geometry *geometry, uint8_t *block) {
-    const Word *code = code_words(block);
+    const uint64_t *code = code_words(block);
     return (unsigned)(select_count(code[0] & geometry->code_mask) + select_count(code[1]));
 }
 
@@ -169,20 +167,20 @@ ALWAYS_INLINE Run run_of(const Geometry *geometry, uint8_t *block, uint64_t buck
     return (Run){opener, (opener - geometry->code_start - bucket) * geometry->bits, openers >> bit >> 1};
 }
 
-// Searches a bucket slot by slot. Returns the fingerprint's first bit, or BLOCK_BITS.
+// Searches a bucket slot by slot. Returns the fingerprint's first bit, or LINE_BITS.
 static uint64_t seek(const Geometry *geometry, uint8_t *block, uint64_t bucket, uint64_t print) {
     Run run = run_of(geometry, block, bucket);
     for (Uint128 code = code_load(block) >> run.opener >> 1; code & 1; code >>= 1, run.first_bit += geometry->bits)
         if ((packed_window(block, run.first_bit) & packed_mask(geometry->bits)) == print)
             return run.first_bit;
-    return BLOCK_BITS;
+    return LINE_BITS;
 }
 
 ALWAYS_INLINE uint64_t probe_block(const Geometry *geometry, uint8_t *block, Place place) {
     const uint64_t bucket = place.word[PLACE_BUCKET], print = place.word[PLACE_PRINT];
     const Run run = run_of(geometry, block, bucket);
     if (__builtin_expect((run.later & geometry->window_code) == 0, false)) // a long bucket, or one between the words
-        return seek(geometry, block, bucket, print) < BLOCK_BITS;
+        return seek(geometry, block, bucket, print) < LINE_BITS;
     const uint64_t differences = packed_window(block, run.first_bit) ^ print * geometry->lows;
     const unsigned run_bits = (unsigned)__builtin_ctzll(run.later) * geometry->bits;
     return (differences - geometry->lows) & ~differences & geometry->highs & packed_mask(run_bits);
@@ -196,26 +194,6 @@ ALWAYS_INLINE bool probe(const Filter *filter, Place place) {
 
 static const Steps steps = {4, locate, prefetch, probe, KERNEL_FAR_BYTES / 8};
 
-// Sets the bits of a block from `first_bit` up.
-ALWAYS_INLINE void mask_from(unsigned first_bit, Words *mask) {
-    const SignedWords below = first_bit - (SignedWords){0, 64, 128, 192, 256, 320, 384, 448};
-    *mask = (~(Words){0} << (Words)(below & (below > 0) & 63)) & (Words)(below < 64);
-}
-
-// Moves the fingerprints from `first_bit` on by one slot: up, leaving zeros, or down, over the one that was there.
-ALWAYS_INLINE void shift_slots(const Geometry *geometry, uint8_t *block, unsigned first_bit, bool up) {
-    Words moving, code;
-    mask_from(first_bit, &moving);
-    mask_from(geometry->slots * geometry->bits, &code);
-    moving &= ~code;
-    const Words words = *(Words *)block, taken = words & moving, none = {0};
-    const unsigned bits = geometry->bits;
-    const Words moved =
-        up ? taken << bits | __builtin_shufflevector(none, taken, 0, 8, 9, 10, 11, 12, 13, 14) >> (64 - bits)
-           : taken >> bits | __builtin_shufflevector(taken, none, 1, 2, 3, 4, 5, 6, 7, 8) << (64 - bits);
-    *(Words *)block = (words & ~moving) | (moved & moving);
-}
-
 ALWAYS_INLINE uint8_t insert_one(Filter *filter, Place place) {
     const Geometry *geometry = geometry_of(&filter->plan);
     uint8_t *first = block_of(filter, place, 0), *second = block_of(filter, place, 1);
@@ -225,11 +203,12 @@ ALWAYS_INLINE uint8_t insert_one(Filter *filter, Place place) {
         return INSERT_REFUSED;
     uint8_t *block = first + ((second - first) & -(ptrdiff_t)(in_second < in_first));
     const Run run = run_of(geometry, block, place.word[PLACE_BUCKET]);
-    const Uint128 bit = (Uint128)2 << run.opener, code = code_load(block);
-    shift_slots(geometry, block, (unsigned)run.first_bit, true);
-    packed_flip(block, run.first_bit, place.word[PLACE_PRINT]);
-    const Uint128 change = (code ^ (code << 1 | bit)) & -bit;
-    code_store(block, code_load(block) ^ change);
+    // The code moves up from the opener on, and a 1 follows the opener.
+    const uint64_t low = code_words(block)[0], high = code_words(block)[1], bit = UINT64_C(1) << run.opener % 64;
+    const uint64_t in_high = -(run.opener / 64), low_moving = (low | bit) & -bit & ~in_high;
+    const uint64_t high_moving = (high | (bit & in_high)) & (-bit | ~in_high);
+    line_insert((uint64_t *)block, run.first_bit, geometry->bits, place.word[PLACE_PRINT]);
+    code_store(geometry, block, (low & ~low_moving) | low_moving << 1, (high & ~high_moving) | high_moving << 1 | low_moving >> 63);
     return INSERT_ADDED;
 }
 
@@ -249,12 +228,13 @@ ALWAYS_INLINE uint8_t remove_one(Filter *filter, Place place) {
     const bool second = probe_block(geometry, block_of(filter, place, 0), place) == 0;
     uint8_t *block = block_of(filter, place, second);
     const uint64_t first_bit = seek(geometry, block, place.word[PLACE_BUCKET], place.word[PLACE_PRINT]);
-    if (first_bit == BLOCK_BITS)
+    if (first_bit == LINE_BITS)
         return false;
     const Uint128 upper = -((Uint128)2 << run_of(geometry, block, place.word[PLACE_BUCKET]).opener);
-    shift_slots(geometry, block, (unsigned)first_bit, false);
-    const Uint128 code = code_load(block);
-    code_store(block, (code & ~upper) | (code >> 1 & upper));
+    const Uint128 code = code_load(block), closed = (code & ~upper) | (code >> 1 & upper);
+    code_store(geometry, block, 0, 0);
+    line_delete((uint64_t *)block, first_bit, geometry->bits);
+    code_store(geometry, block, (uint64_t)closed, (uint64_t)(closed >> 64));
     return true;
 }
 
