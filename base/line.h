@@ -19,7 +19,8 @@ ALWAYS_INLINE void line_insert(uint64_t line[LINE_WORDS], uint64_t first_bit, un
     const __m512i moving = words & _mm512_sllv_epi64(~none, _mm512_max_epi64(below, none));
     const __m512i moved = _mm512_sllv_epi64(moving, none + bits) |
                           _mm512_srlv_epi64(_mm512_alignr_epi64(moving, none, LINE_WORDS - 1), none + (64 - bits));
-    _mm512_store_si512(line, (words ^ moving) | moved | _mm512_sllv_epi64(field, below) | _mm512_srlv_epi64(field, -below));
+    _mm512_store_si512(line,
+                       (words ^ moving) | moved | _mm512_sllv_epi64(field, below) | _mm512_srlv_epi64(field, -below));
 #else
     const uint64_t offset = first_bit % 64, moving = line[first_bit / 64] >> offset << offset;
     uint64_t carry = moving >> (64 - bits) | value >> 1 >> (63 - offset);

@@ -92,7 +92,8 @@ static bool create(Filter *filter, Error *error) {
     *search = (CuckooSearch){.pcg = pcg_stream(filter->plan.seed, "cuckoo kicks"),
                              .chains = calloc(2 * lengths, sizeof *search->chains), // half are for a rehash
                              .moves = calloc(lengths, sizeof *search->moves),
-                             .seen = calloc(4 * lengths, sizeof *search->seen), .marks = calloc(SEARCH_MARKS, sizeof *search->marks)};
+                             .seen = calloc(4 * lengths, sizeof *search->seen),
+                             .marks = calloc(SEARCH_MARKS, sizeof *search->marks)};
     cuckoo->first_refusal_load = NAN;
     cuckoo->heads = shape->semi_sorted ? calloc(SEMISORT_CODES, sizeof *cuckoo->heads) : NULL;
     if (!search->chains || !search->moves || !search->seen || !search->marks || (shape->semi_sorted && !cuckoo->heads))
@@ -227,7 +228,8 @@ ALWAYS_INLINE bool probe_as(CuckooLayout layout, const Filter *filter, Place pla
     const Cuckoo *cuckoo = (const Cuckoo *)filter;
     bool found = false;
     for (size_t i = 0; i < (layout == LAYOUT_ANY ? cuckoo->table_count : 1); i++)
-        found |= cuckoo_holds(layout, &cuckoo->tables[i], cuckoo_home(layout, &cuckoo->tables[i], place.word[0], false));
+        found |=
+            cuckoo_holds(layout, &cuckoo->tables[i], cuckoo_home(layout, &cuckoo->tables[i], place.word[0], false));
     return found;
 }
 

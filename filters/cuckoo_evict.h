@@ -27,12 +27,12 @@ typedef struct {
     uint64_t attempts;  // numbers the inserts, each of which has its own random choices
     uint64_t fruitless; // slots tried since a search last succeeded or a key was removed
     CuckooChain last;   // of the latest search
-    bool busy; // many of the latest inserts had to search
+    bool busy;          // many of the latest inserts had to search
     uint64_t *chains;   // how many had each length above 0
     uint64_t loops;
     CuckooMove *moves; // room for max_kicks + CUCKOO_MOST_SLOTS
     uint32_t *seen;    // room for 4 * max_kicks
-    uint8_t *marks; // SEARCH_MARKS: the insert that last kicked in a bucket, roughly. It clears most chains of loops
+    uint8_t *marks;    // SEARCH_MARKS: the insert that last kicked in a bucket, roughly. It clears most chains of loops
 } CuckooSearch;
 
 // The random choices of one insert's walk, for DICE_KICKS kicks from `kicks` on. They can be drawn in any order.

@@ -13,7 +13,7 @@
 // The functions below take the layout as a constant, so that each compiles to a kernel with no choices left in it.
 typedef enum {
     LAYOUT_WORD,   // a bucket is one group
-    LAYOUT_BYTES, // the same, in whole bytes. Only single lookups tell it from LAYOUT_WORD
+    LAYOUT_BYTES,  // the same, in whole bytes. Only single lookups tell it from LAYOUT_WORD
     LAYOUT_SORTED, // one group, once decoded from its semi-sorted form
     LAYOUT_ANY,    // wider buckets, and tables with `levels`
 } CuckooLayout;
@@ -135,8 +135,9 @@ ALWAYS_INLINE uint64_t cuckoo_group(CuckooLayout layout, const CuckooTable *tabl
         return packed_window(table->memory, group_bit);
     const uint64_t stored = packed_window(table->memory, first_bit);
     const uint64_t heads = table->heads[stored & packed_mask(SEMISORT_CODE_BITS)];
-    return cuckoo_groups(layout, table) == 1 ? cuckoo_unsort(table, stored, heads)
-                                             : cuckoo_join(table, packed_window(table->memory, group_bit), heads, group);
+    return cuckoo_groups(layout, table) == 1
+               ? cuckoo_unsort(table, stored, heads)
+               : cuckoo_join(table, packed_window(table->memory, group_bit), heads, group);
 }
 
 // Nonzero if a slot of the group is zero. The lowest bit set is the top bit of the first such slot.

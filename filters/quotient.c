@@ -22,10 +22,10 @@ typedef struct {
 typedef struct {
     uint64_t blocks;
     uint32_t bits, slots, buckets;
-    uint32_t code_start;   // the code is the block's last CODE_BITS bits, from this one of them up
+    uint32_t code_start;  // the code is the block's last CODE_BITS bits, from this one of them up
     uint64_t lows, highs; // the lowest and the highest bit of each fingerprint that one load reaches
     uint64_t window_code; // as many bits as those fingerprints and the next opener take in the code
-    uint64_t code_mask;    // of the code's low word
+    uint64_t code_mask;   // of the code's low word
 } Geometry;
 
 typedef struct {
@@ -197,8 +197,7 @@ static const Steps steps = {4, locate, prefetch, probe, KERNEL_FAR_BYTES / 8};
 ALWAYS_INLINE uint8_t insert_one(Filter *filter, Place place) {
     const Geometry *geometry = geometry_of(&filter->plan);
     uint8_t *first = block_of(filter, place, 0), *second = block_of(filter, place, 1);
-    const unsigned in_first = count_stored(geometry, first),
-                   in_second = count_stored(geometry, second);
+    const unsigned in_first = count_stored(geometry, first), in_second = count_stored(geometry, second);
     if (min_u64(in_first, in_second) == geometry->slots)
         return INSERT_REFUSED;
     uint8_t *block = first + ((second - first) & -(ptrdiff_t)(in_second < in_first));
@@ -208,7 +207,8 @@ ALWAYS_INLINE uint8_t insert_one(Filter *filter, Place place) {
     const uint64_t in_high = -(run.opener / 64), low_moving = (low | bit) & -bit & ~in_high;
     const uint64_t high_moving = (high | (bit & in_high)) & (-bit | ~in_high);
     line_insert((uint64_t *)block, run.first_bit, geometry->bits, place.word[PLACE_PRINT]);
-    code_store(geometry, block, (low & ~low_moving) | low_moving << 1, (high & ~high_moving) | high_moving << 1 | low_moving >> 63);
+    code_store(geometry, block, (low & ~low_moving) | low_moving << 1,
+               (high & ~high_moving) | high_moving << 1 | low_moving >> 63);
     return INSERT_ADDED;
 }
 
