@@ -177,7 +177,7 @@ static bool chain(Cuckoo *cuckoo, Error *error) {
 static bool should_grow(Cuckoo *cuckoo, CuckooHome home) {
     const CuckooTable *table = newest(cuckoo);
     return table->stored >= cuckoo->grows_from && cuckoo->table_count < MOST_TABLES &&
-           (table->stored >= cuckoo->safe_keys || !cuckoo_jammed(LAYOUT_ANY, table, home));
+           (table->stored > cuckoo->safe_keys || !cuckoo_jammed(LAYOUT_ANY, table, home));
 }
 
 // Grows for the key at block->next, which follows `recent`, and tries it again without recording a second chain.

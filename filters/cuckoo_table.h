@@ -90,7 +90,7 @@ ALWAYS_INLINE uint64_t cuckoo_partner(CuckooLayout layout, const CuckooTable *ta
 // `in_vector` says that the caller is a loop to be vectorised. The result is the same.
 ALWAYS_INLINE CuckooHome cuckoo_home(CuckooLayout layout, const CuckooTable *table, uint64_t hash, bool in_vector) {
     const uint64_t print = 1 + ((hash & UINT32_MAX) * table->print_most >> 32);
-    uint64_t bucket = in_vector ? reduce_narrow(hash, table->base) : reduce(hash, table->base);
+    uint64_t bucket = in_vector ? vector_reduce(hash, table->base) : reduce(hash, table->base);
     if (layout == LAYOUT_ANY && table->levels > 0)
         bucket += table->base * (hash_mix64(hash) & packed_mask(table->levels));
     return (CuckooHome){print, {bucket, cuckoo_partner(layout, table, bucket, print)}};
