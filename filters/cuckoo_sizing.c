@@ -239,6 +239,12 @@ bool cuckoo_plan(FilterPlan *plan, Error *error) {
     plan->fingerprint_bits = (uint32_t)shape->fingerprint_bits;
     plan->bucket_size = (uint32_t)shape->bucket_size;
     plan->grows = shape->growth != GROW_NONE;
+    CuckooShape widest = *shape;
+    widest.fingerprint_bits = CUCKOO_MOST_BITS;
+    if ((double)cuckoo_safe_keys(shape) < 0.8 * (double)cuckoo_safe_keys(&widest))
+        note_add(plan->note,
+                 "with so few fingerprints, keys crowd into the same buckets: it is safe only up to %s load",
+                 text_share((double)cuckoo_safe_keys(shape) / (double)(shape->buckets * shape->bucket_size)).text);
     if (budgeted && plan->grows)
         note_add(plan->note, "with growth set, the budget bounds only its first table");
     return true;
