@@ -4,6 +4,7 @@
 
 #include <inttypes.h>
 
+#include "base/memory.h"
 #include "workloads/input/cell.h"
 
 enum { ID_DIGITS = 20, CHUNK = 256 };
@@ -126,7 +127,7 @@ KeyBatch filespace_gather(const KeySpace *space, const KeyIndex *indexes, size_t
         const uint64_t number = indexes[i] & ~KEY_ABSENT;
         if (number < set->count && set->text) {
             buffer->text[i] = keyset_text(set, number);
-            __builtin_prefetch(buffer->text[i].bytes);
+            memory_prefetch(buffer->text[i].bytes);
         } else if (number < set->count) {
             buffer->ids[i] = set->words[number];
         } else {

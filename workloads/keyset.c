@@ -88,32 +88,40 @@ ALWAYS_INLINE uint64_t append(KeySet *set, uint64_t hash, const KeyBatch *keys, 
     return number;
 }
 
-// `numbers` first holds a guess at each key's number, which serves only to prefetch.
+// `numbers` first holds a guess at each key's number, which is nearly always right for a key that is there.
 ALWAYS_INLINE void look_up(KeySet *set, const KeyBatch *keys, uint64_t *restrict numbers, bool text, bool add) {
     uint64_t hashes[KEY_BATCH];
     const size_t count = keys->count, lag = text ? 3 * AHEAD : 2 * AHEAD;
     for (size_t step = 0; step < count + lag; step++) {
         if (step < count) {
             hashes[step] = hash_at(keys, step, text);
-            __builtin_prefetch(home_of(set, hashes[step]));
+            memory_prefetch(home_of(set, hashes[step]));
         }
         size_t i = step - AHEAD;
         if (i < count) {
             const KeyBucket *bucket = home_of(set, hashes[i]);
             const uint64_t matches = matches_of(bucket, hashes[i]);
             numbers[i] = first_match(bucket, matches) & -(uint64_t)(matches != 0);
-            __builtin_prefetch(set->words + numbers[i]);
+            memory_prefetch(set->words + numbers[i]);
+            if (add && set->tallied)
+                memory_prefetch(set->tallies + numbers[i]);
         }
         i = step - 2 * AHEAD;
         if (text && i < count) {
-            __builtin_prefetch(set->bytes + set->words[numbers[i]]);
-            __builtin_prefetch(set->bytes + set->words[numbers[i] + 1]);
+            memory_prefetch(set->bytes + set->words[numbers[i]]);
+            memory_prefetch(set->bytes + set->words[numbers[i] + 1]);
         }
         i = step - lag;
-        if (i < count) {
-            const uint64_t number = search(set, hashes[i], keys, i, text);
-            numbers[i] = add && number == KEYSET_MISSING ? append(set, hashes[i], keys, i, text) : number;
-        }
+        if (i >= count)
+            continue;
+        uint64_t number = numbers[i];
+        if (set->count == 0 || !holds(set, number, keys, i, text))
+            number = search(set, hashes[i], keys, i, text);
+        if (add && number == KEYSET_MISSING)
+            number = append(set, hashes[i], keys, i, text);
+        if (add && set->tallied)
+            set->tallies[number] += set->tallies[number] != UINT32_MAX;
+        numbers[i] = number;
     }
 }
 
@@ -132,7 +140,7 @@ static bool rebuild(KeySet *set, uint64_t bucket_count, Error *error) {
         if (step < set->count) {
             const Key key = set->text ? keyset_text(set, step) : (Key){NULL, 0};
             *hash = hash_at(&(KeyBatch){1, set->words + step, &key}, 0, set->text);
-            __builtin_prefetch(home_of(set, *hash));
+            memory_prefetch(home_of(set, *hash));
         }
     }
     return true;
@@ -144,6 +152,8 @@ static bool make_room(KeySet *set, const KeyBatch *keys, Error *error) {
         return error_set(error, ERROR_INPUT, "over %s distinct keys, which is the limit",
                          text_count((double)KEYSET_MOST).text);
     if (!memory_reserve_table(&set->words, &set->word_room, (most + 2) * sizeof(uint64_t), error))
+        return false;
+    if (set->tallied && !memory_reserve_table(&set->tallies, &set->tally_room, (most + 1) * sizeof(uint32_t), error))
         return false;
     if (set->text) {
         uint64_t bytes = set->words[set->count] + 1;
@@ -182,6 +192,7 @@ void keyset_find(const KeySet *set, const KeyBatch *keys, uint64_t *numbers) {
 void keyset_free(KeySet *set) {
     memory_free(set->words, set->word_room);
     memory_free(set->bytes, set->byte_room);
+    memory_free(set->tallies, set->tally_room);
     memory_free(set->buckets, set->bucket_count * sizeof(KeyBucket));
-    *set = (KeySet){.text = set->text};
+    *set = (KeySet){0};
 }

@@ -6,14 +6,15 @@
 #define KEYSET_MISSING UINT64_MAX
 #define KEYSET_MOST UINT64_C(4000000000)
 
-// Start with {.text = ...}. Threads may share one that no longer changes.
+// Start with {.text = ..., .tallied = ...}. Threads may share one that no longer changes.
 typedef struct {
-    bool text;
+    bool text, tallied;
     uint64_t count;
     uint64_t *words; // each key's id; or, for text, where it starts in `bytes`, and then where the last one ends
     uint8_t *bytes;
+    uint32_t *tallies; // if `tallied`: how often each key was added, up to UINT32_MAX
     struct KeyBucket *buckets;
-    uint64_t word_room, byte_room, bucket_count;
+    uint64_t word_room, byte_room, tally_room, bucket_count;
 } KeySet;
 
 // Gives the number of each key of a batch of at most KEY_BATCH, adding those that are new.

@@ -13,9 +13,8 @@ struct Trace {
     Pacer pacer;
     RowMatch match; // unused when every key exists
     KeySet seen;
-    uint32_t *counts; // of each key seen; they stop at UINT32_MAX
-    KeyIndex *rows;   // likewise
-    uint64_t count_bytes, row_bytes;
+    KeyIndex *rows; // of each key seen
+    uint64_t row_bytes;
     uint64_t requests, absent_requests;
     int64_t span_ns;
     KeyIndex indexes[KEY_BATCH];
@@ -34,7 +33,7 @@ Trace *trace_open(const TraceSettings *settings, const KeySpace *rows, Error *er
         trace_close(trace);
         return NULL;
     }
-    trace->seen.text = !trace->reader.has_ids;
+    trace->seen = (KeySet){.text = !trace->reader.has_ids, .tallied = true};
     return trace;
 }
 
@@ -61,18 +60,6 @@ static bool match_rows(Trace *trace, KeyBatch *keys, uint64_t known, Error *erro
     return true;
 }
 
-static bool number_keys(Trace *trace, KeyBatch *keys, Error *error) {
-    const uint64_t known = trace->seen.count;
-    if (!keyset_add(&trace->seen, keys, trace->indexes, error) ||
-        !memory_reserve_table(&trace->counts, &trace->count_bytes, trace->seen.count * sizeof *trace->counts, error))
-        return false;
-    for (size_t i = 0; i < keys->count; i++) {
-        uint32_t *count = &trace->counts[trace->indexes[i]];
-        *count += *count != UINT32_MAX;
-    }
-    return trace->match.rows == NULL || match_rows(trace, keys, known, error);
-}
-
 bool trace_next(Trace *trace, TraceBlock *block, Error *error) {
     const Reader *reader = &trace->reader;
     const char *name = stream_name(reader->input.path);
@@ -85,7 +72,9 @@ bool trace_next(Trace *trace, TraceBlock *block, Error *error) {
     if (records->count == 0)
         return trace->match.rows == NULL || rowmatch_check(&trace->match, &trace->seen, error);
     KeyBatch keys = reader_keys(reader, records);
-    if (!number_keys(trace, &keys, error))
+    const uint64_t known = trace->seen.count;
+    if (!keyset_add(&trace->seen, &keys, trace->indexes, error) ||
+        (trace->match.rows != NULL && !match_rows(trace, &keys, known, error)))
         return error_prefix(error, "%s: ", name);
     const bool writes = reader->has_operations && !reader->settings.as_reads;
     *block = (TraceBlock){.count = records->count,
@@ -105,7 +94,7 @@ TraceSummary trace_summarize(const Trace *trace) {
                           .absent_requests = trace->absent_requests,
                           .skipped = trace->reader.skipped,
                           .span_ns = trace->reader.has_times ? trace->span_ns : TIME_NEVER,
-                          .zipf = zipf_fit(trace->counts, trace->counts != NULL ? trace->seen.count : 0)};
+                          .zipf = zipf_fit(trace->seen.tallies, trace->seen.count)};
 }
 
 void trace_close(Trace *trace) {
@@ -115,7 +104,7 @@ void trace_close(Trace *trace) {
     pacer_free(&trace->pacer);
     rowmatch_close(&trace->match);
     keyset_free(&trace->seen);
-    memory_free(trace->counts, trace->count_bytes);
+
     memory_free(trace->rows, trace->row_bytes);
     free(trace);
 }

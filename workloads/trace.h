@@ -61,8 +61,6 @@ typedef struct Trace Trace;
 // Checks the settings against each other, and that the file can be opened. A pipe on standard input is copied to a
 // temporary file here, so that every case can read it.
 bool trace_check(const TraceSettings *settings, Error *error);
-// Whether two cases' settings give the same keys, so that they can share the result of trace_collect_keys.
-bool trace_same(const TraceSettings *a, const TraceSettings *b);
 
 // With `rows` NULL every key exists, and rows are numbered in order of first appearance. NULL on failure.
 Trace *trace_open(const TraceSettings *settings, const KeySpace *rows, Error *error);

@@ -101,8 +101,3 @@ bool trace_check(const TraceSettings *settings, Error *error) {
         return true;
     return error->kind == ERROR_INPUT && error_setting(error, "trace.file", "%s", error->message);
 }
-
-bool trace_same(const TraceSettings *a, const TraceSettings *b) {
-    return same_text(a->file, b->file) && a->format == b->format && same_text(a->prefix, b->prefix) && a->db == b->db &&
-           text_settings_difference(&a->text, &b->text) == NULL;
-}

@@ -1,7 +1,6 @@
 // Twitter's cache traces: time,key,key size,value size,client,operation,TTL. They have no header and no quoting, so the
 // key is whatever lies between the first field and the last five.
 #include "workloads/formats/operation.h"
-#include "workloads/input/timestamp.h"
 
 enum { KEY_SIZE, VALUE_SIZE, CLIENT, OPERATION, TTL, LAST_FIELDS };
 
@@ -22,15 +21,15 @@ static bool add_line(Reader *reader, Records *records, Key line, Error *error) {
         end = start - (start > 0);
     }
     const Key time = {line.bytes, cell_digits(line)};
-    int64_t time_ns = 0;
+    uint64_t seconds = 0;
     if (left > 0 || time.length >= end || line.bytes[time.length] != ',' || fields[TTL].length == 0 ||
-        !timestamp_number(time, SECOND_NS, &time_ns))
+        !cell_number(time, &seconds) || seconds > UINT32_MAX)
         return cell_trim(line).length == 0 ||
                input_fail(&reader->input, error,
                           "'%s' is not time,key,key size,value size,client,operation,TTL. The trace is damaged or cut "
                           "short; for other columns or a header, use trace.format: csv",
                           cell_show(line).text);
-    return reader_set_time(reader, records, time_ns, error) &&
+    return reader_set_time(reader, records, (int64_t)seconds * SECOND_NS, error) &&
            operation_set(reader, records, fields[OPERATION], fields[TTL], SECOND_NS, error) &&
            reader_add_key(reader, records, cell_after((Key){line.bytes, end}, time.length + 1), error);
 }

@@ -39,14 +39,6 @@ static bool split_row(Columns *columns, Key line, Error *error) {
         result == SPLIT_MORE ? "a quote opens here and never closes" : "a quote is out of place", input->section);
 }
 
-// The cells up to the last that is not empty.
-static size_t filled_cells(const Splitter *splitter) {
-    size_t count = splitter->count;
-    while (count > 0 && cell_trim(splitter->cells[count - 1]).length == 0)
-        count--;
-    return count;
-}
-
 static bool is_furniture(Columns *columns, Key line) {
     if (columns->header != NULL && cell_equal(line, (Key){columns->header, columns->header_length})) {
         columns->after_footer = false;
@@ -74,10 +66,10 @@ bool columns_next(Columns *columns, const Key **cells, Error *error) {
                               cell_show(line).text);
         if (!split_row(columns, line, error))
             return false;
-        const size_t filled = filled_cells(splitter);
+        const size_t filled = splitter_filled(splitter);
         if (filled == 0 && splitter->count > 0)
             continue;
-        if (splitter->count < columns->width || filled > columns->width)
+        if (splitter->count < columns->width || filled > columns->width + columns->unnamed)
             return input_fail(columns->input, error,
                               "the row has %zu %s, and the table has %zu. The file is damaged or cut short, a cell "
                               "holds a delimiter outside quotes, or %s.delimiter or %s.escapes is needed",

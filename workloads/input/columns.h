@@ -19,9 +19,9 @@ typedef struct {
 // Start with all zeros.
 typedef struct {
     Input *input;
-    Splitter splitter; // its cells are the row
-    size_t width;
-    bool ruled, framed; // a printed table; one with bars down its sides
+    Splitter splitter;     // its cells are the row
+    size_t width, unnamed; // the header may end in empty cells, which rows need not have
+    bool ruled, framed;    // a printed table; one with bars down its sides
     bool after_footer;
     uint8_t *header; // the line, for a joined file that repeats it
     size_t header_length;

@@ -21,9 +21,11 @@ static bool is_number(const char *name, uint64_t *number) { return cell_number(c
 // How many cells the line has; 0 if it is no row.
 static size_t split(Search *search, size_t index) {
     const Key line = search->preview.lines[index];
-    if (line_is_rule(line) || line_is_footer(line) || columns_split(search->columns, line) != SPLIT_DONE)
-        return 0;
-    return search->columns->splitter.count;
+    Splitter *splitter = &search->columns->splitter;
+    if (line_is_rule(line) || line_is_footer(line) || columns_split(search->columns, line) != SPLIT_DONE ||
+        splitter_filled(splitter) == 0)
+        splitter->count = 0;
+    return splitter->count;
 }
 
 // Letter case matters only to tell two columns apart. Returns how many match.
@@ -233,9 +235,9 @@ static bool is_padded(Key line, uint8_t delimiter) {
 static bool take_header(Search *search, Error *error) {
     Columns *columns = search->columns;
     const Key line = search->preview.lines[search->header];
-    columns->width = split(search, search->header);
-    while (columns->width > 1 && columns->splitter.cells[columns->width - 1].length == 0)
-        columns->width--;
+    const size_t cells = split(search, search->header);
+    columns->width = cells > 0 ? splitter_filled(&columns->splitter) : columns->width;
+    columns->unnamed = cells - min_u64(cells, columns->width);
     preview_skip(&search->preview, search->header, columns->input);
     columns->header = malloc(line.length);
     if (columns->header == NULL)

@@ -130,6 +130,13 @@ SplitResult splitter_start(Splitter *splitter, Key line) {
     return splitter_continue(splitter, line);
 }
 
+size_t splitter_filled(const Splitter *splitter) {
+    size_t count = splitter->count;
+    while (count > 0 && cell_trim(splitter->cells[count - 1]).length == 0)
+        count--;
+    return count;
+}
+
 void splitter_free(Splitter *splitter) {
     if (splitter->has_parser)
         csv_free(&splitter->parser);

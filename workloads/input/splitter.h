@@ -41,4 +41,6 @@ typedef struct {
 SplitResult splitter_start(Splitter *splitter, Key line);
 // Follows SPLIT_MORE.
 SplitResult splitter_continue(Splitter *splitter, Key line);
+// How many cells the row has, up to the last that is not blank.
+size_t splitter_filled(const Splitter *splitter);
 void splitter_free(Splitter *splitter);

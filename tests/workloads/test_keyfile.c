@@ -1,0 +1,241 @@
+// Key files as people and programs save them: the same keys as a clean file, or a message with the remedy.
+#include "base/pcg.h"
+#include "tests/workloads/reading.h"
+
+typedef struct {
+    Key content;
+    const char *settings;
+    const char *expected; // the keys, joined by '/', or else a part of the message
+} Example;
+
+static const char *read_all(const char *path, const char *settings) {
+    Error error;
+    Keys keys;
+    if (!keys_open(&keys, path, settings, 0, &error))
+        return scratch_text("refused: %s", error.message);
+    const char *all = "";
+    for (KeyIndex i = 0; i < keys.space.rows; i++)
+        all = scratch_text("%s%s%s", all, i > 0 ? "/" : "", keys_at(&keys, i).text);
+    keys_close(&keys);
+    return all;
+}
+
+TEST(saved_forms_give_the_same_keys) {
+    static const Example examples[] = {
+        {BYTES("7\n14\n21")},
+        {BYTES("\xef\xbb\xbf"
+               "7\r\n\r\n14\r\n7\r\n \t\r\n21\r\n\r\n")},
+        {BYTES("7\r14\r21\r")},
+        {BYTES("\"7\"\n\"1\\x34\"\n\"21\"\n")},
+        {BYTES("1) \"7\"\n2) \"14\"\n3) \"21\"\n")},
+        {BYTES("id\n7\n14\n21\n(3 rows)\n"), "header=true"},
+        {BYTES("  7\n 14\n 21\n"), "spaces=trim"},
+        {BYTES(" 007\n14\n21\n7\n"), "integers=true"},
+        {BYTES("7\nNULL\n14\n\\N\n21\n"), "nulls=skip"},
+        {BYTES("\xff\xfe"
+               "7\0\r\0\n\0"
+               "1\0"
+               "4\0\r\0\n\0"
+               "2\0"
+               "1\0"),
+         "encoding=utf-16"},
+        {BYTES("id\n7\n14\n21\n"), "column=id"},
+        {BYTES("Student\n7\n14\n21\n"), "column=1"},
+        {BYTES("a,7\nb,14\nc,21\n"), "column=2"},
+        {BYTES("who;number\na,b;7\nb;14\nc;21\n"), "column=2"},
+        {BYTES("Export of 3 rows,,\n,,\nwho,number,\na,7,\nb,14,\n,,\nc,21,\n"), "column=2"},
+        {BYTES("sep=;\r\nName;ID\r\n\"a;\r\n\"\"b\";7\r\nb;\"14\"\r\nc;21\r\n"), "column=id"},
+        {BYTES("\xef\xbb\xbf\"id\",\"name\"\n7,5\" disk\n14,\n\xef\xbb\xbf\"id\",\"name\"\n21,c\n"), "column=id"},
+        {BYTES("name, id\na, 7\n\"b\", \"14\"\nc, 21\n"), "column=id"},
+        {BYTES("ID\tid\n1\t7\n2\t14\n3\t21\n"), "column=id"},
+        {BYTES("a 7\nb 14\nc 21\n"), "column=2 delimiter=space"},
+        {BYTES("\"a\\\",\",7\n\"b\\\n\",\"14\"\nc,\\N\nd,21\n"), "column=2 escapes=backslash nulls=skip"},
+        {BYTES(" id | name \n----+------\n  7 | \"a\n 14 | b, c\n 21 | \n(3 rows)\n\n"), "column=id"},
+        {BYTES(" id \n----\n  7\n 14\n 21\n(3 rows)\n"), "column=1"},
+        {BYTES("+---+----+\n| n | id |\n+---+----+\n| a |  7 |\n| b | 14 |\n| c | 21 |\n+---+----+\n"
+               "3 rows in set (0.00 sec)\n"),
+         "column=2"},
+        {BYTES("n|id\na|7\nb|14\nc|21\n(3 rows)\n"), "column=id"},
+        {BYTES("\xd1\xa7\xba\xc5\n7\n14\n21\n"), "column=学号 encoding=gbk"},
+    };
+    for (size_t i = 0; i < LENGTH(examples); i++) {
+        const char *keys = read_all(file_of(examples[i].content), examples[i].settings);
+        require(strcmp(keys, "7/14/21") == 0, "example %zu gives %s", i, keys);
+    }
+}
+
+TEST(keys_are_bytes) {
+    static const Example examples[] = {
+        {BYTES("a\n a\na \nA\nb,c\n\xff\nd\n"), "", "a/ a/a /A/b,c/\\xff/d"},
+        {BYTES("\"\"\n\"a\\x00\\n\"\n\"NULL\"\n\"a,b\"\n"), "", "/a\\x00\\x0a/NULL/a,b"},
+        {BYTES("id\n\"q\"\nNULL\n1E+11\na,b\n"), "verbatim=true", "id/\"q\"/NULL/1E+11/a,b"},
+        {BYTES("k\n\"a,b\"\nc,d\n\"e\nf\"\n"), "column=k", "a,b/c,d/e\\x0af"},
+        {BYTES("k\na\\tb\n"), "column=k escapes=backslash", "a\\tb"},
+        {BYTES("1\n2\n"), "prefix=user:", "user:1/user:2"},
+        {BYTES("user:1\n02\n"), "prefix=user: integers=true", "user:1/user:2"},
+    };
+    for (size_t i = 0; i < LENGTH(examples); i++)
+        assert_string_equal(read_all(file_of(examples[i].content), examples[i].settings), examples[i].expected);
+}
+
+TEST(doubts_name_the_line_and_the_setting) {
+    static const Example examples[] = {
+        {BYTES(""), "", "holds no keys"},
+        {BYTES("id\n"), "column=id", "holds no keys"},
+        {BYTES("id\n7\n"), "", "line 1: 'id' looks like a header or a title. Set keys.header"},
+        {BYTES("\nAll students\nk:1\nk:2\n"), "", "line 2: 'All students' looks like a header"},
+        {BYTES("login\na@b.c\nd@e.f\n"), "", "looks like a header"},
+        {BYTES("a,7\nb,14\n"), "", "line 1: 'a,7' looks like a row of several columns. Set keys.column"},
+        {BYTES(" n \n---\n a\n b\n"), "", "line 2: '---' looks like a rule"},
+        {BYTES("7\n14\n(2 rows)\n"), "", "line 3: '(2 rows)' looks like the footer"},
+        {BYTES("a\nb\n\"c,d\"\n"), "", "line 3: '\"c,d\"' is in quotes"},
+        {BYTES("\"a\"\n\"b\"\n\"c"), "", "line 3: '\"c' is not quoted"},
+        {BYTES("7\nNULL\n"), "", "line 2: the key is NULL, which stands for a missing value. Set keys.nulls"},
+        {BYTES("n,id\na,7\nb,\n"), "column=id", "line 3: the key is empty"},
+        {BYTES("n\tid\na\t\\N\n"), "column=id", "line 2: the key is \\N"},
+        {BYTES("7\n1.23E+11\n"), "", "line 2: '1.23E+11' is an id that a spreadsheet rounded"},
+        {BYTES("n;id\na;1,23457E+11\n"), "column=id", "a spreadsheet rounded"},
+        {BYTES("7 \n14 \n"), "", "Set keys.spaces: trim"},
+        {BYTES("\xff\xfe"
+               "7\0"),
+         "", "set keys.encoding: utf-16"},
+        {BYTES("7\0\n\0"), "", "line 1: a NUL byte"},
+        {BYTES("7\n8\n\xff\xff\n"), "encoding=gbk", "line 3: this is not gbk text"},
+        {BYTES("PK\3\4"), "", "workbook"},
+        {BYTES("name,sid\na,7\n"), "column=id", "no column named 'id'. Its first row is 'name', 'sid'"},
+        {BYTES("id,id\n1,2\n"), "column=id", "2 columns named 'id'"},
+        {BYTES("a,7\n"), "column=3", "columns 1 to 2"},
+        {BYTES("a;1,5\nb;2,5\n"), "column=1", "set keys.delimiter"},
+        {BYTES("who,town\nann,rome\n"), "column=1", "set keys.header"},
+        {BYTES("n,id\na,7\nb,c,14\n"), "column=id", "line 3: the row has 3 columns, and the table has 2"},
+        {BYTES("id,n\n7,a\n1"), "column=id", "line 3: the row has 1 column"},
+        {BYTES("n,id\na,7\n\"b,14\nc,21\n"), "column=id", "line 3: a quote opens here and never closes"},
+        {BYTES("n,id\n\"a\\\"b\",7\n"), "column=id", "set keys.escapes: backslash"},
+        {BYTES("id\na\\\\b\n"), "column=id", "Set keys.escapes"},
+        {BYTES("id\n7\n(1 row)\nTime: 1 ms\n"), "column=id", "line 4: 'Time: 1 ms' follows the table's footer"},
+        {BYTES("7\n-1\n"), "integers=true", "line 2: '-1' is not a whole number"},
+        {BYTES("18446744073709551616\n"), "integers=true", "is not a whole number"},
+        {BYTES("7\n\x1b[2J\n"), "integers=true", "'\\x1b[2J'"},
+        {BYTES("u:1\nu:2\n"), "prefix=u:", "prefix would add it again"},
+    };
+    for (size_t i = 0; i < LENGTH(examples); i++) {
+        const char *message = read_all(file_of(examples[i].content), examples[i].settings);
+        assert_contains(message, "refused: ");
+        assert_contains(message, examples[i].expected);
+    }
+}
+
+TEST(lengths_have_limits) {
+    assert_contains(read_all(scratch_file("k", scratch_text("%016384d\n", 1)), ""), "0000...");
+    assert_contains(read_all(scratch_file("k", scratch_text("1\n%016385d\n", 1)), ""), "the limit is 16384");
+    assert_string_equal(read_all(scratch_file("k", scratch_text("n,id\n\"%0900000d\",7\n", 1)), "column=id"), "7");
+    assert_contains(read_all(scratch_folder(), ""), "is a folder");
+}
+
+TEST(standard_input_and_gzip_are_read_by_every_case) {
+    const char *packed = packed_by("gzip", scratch_file("k", "id\n7\n14\n21\n")), *out = scratch_folder();
+    const char *scenario = scratch_file("s.yaml", "keys: {file: '-', column: id, growth: 2x}\n"
+                                                  "filters: [{type: exact}]\naccuracy: {probes: 5000, add: 4}\n"
+                                                  "setups: [{name: a}, {name: b, keys: {integers: true}}]\n");
+    const Outcome outcome = COMMAND("sh", "-c", "cat \"$1\" | \"$0\" run \"$2\" --no-plots --out \"$3\"",
+                                    program_path(), packed, scenario, out);
+    require(outcome.status == 0, "%s", outcome.err);
+    const Csv csv = csv_load(out, "accuracy");
+    assert_int_equal(csv.rows, 2);
+    for (size_t row = 0; row < csv.rows; row++) {
+        assert_string_equal(csv_text(&csv, row, "keys"), "10");
+        assert_string_equal(csv_text(&csv, row, "false_positives"), "0");
+    }
+}
+
+enum { RANDOM_KEYS = 3000, RANDOM_BYTES = 24 };
+
+// The first digits make it distinct, and the rest are the bytes that trouble a parser.
+static Key random_key(Pcg *pcg, size_t number, bool any_byte, char bytes[RANDOM_BYTES]) {
+    static const char awkward[] = "\",;|\t\n \\'a0\xe7";
+    size_t length = (size_t)snprintf(bytes, RANDOM_BYTES, "%zu:", number);
+    for (size_t extra = pcg_below(pcg, 12); extra > 0; extra--)
+        bytes[length++] = (char)(any_byte ? (int)pcg_below(pcg, 256) : awkward[pcg_below(pcg, sizeof awkward - 1)]);
+    return (Key){(const uint8_t *)bytes, length};
+}
+
+typedef struct {
+    bool redis, backslash, always_quoted;
+    char delimiter;
+    const char *line_end;
+} Dialect;
+
+static void put_cell(FILE *file, const Dialect *dialect, Key cell) {
+    const bool quoted = dialect->always_quoted ||
+                        (!dialect->backslash &&
+                         (cell_has(cell, '"') || cell_has(cell, '\n') || cell_has(cell, (uint8_t)dialect->delimiter)));
+    fputs(quoted ? "\"" : "", file);
+    for (size_t i = 0; i < cell.length; i++) {
+        const char byte = (char)cell.bytes[i];
+        if (dialect->backslash ? strchr("\\\"\n", byte) != NULL || byte == dialect->delimiter : byte == '"')
+            fputc(dialect->backslash ? '\\' : '"', file);
+        fputc(byte, file);
+    }
+    fputs(quoted ? "\"" : "", file);
+}
+
+static const char *write_random(const Dialect *dialect, Pcg keys, Pcg *noise) {
+    const char *path = scratch_file("random", "");
+    FILE *file = fopen(path, "w");
+    require(file != NULL, "cannot write %s", path);
+    fputs(pcg_below(noise, 2) ? "\xef\xbb\xbf" : "", file);
+    if (!dialect->redis)
+        fprintf(file, "%snote%cID%s", pcg_below(noise, 2) ? "A title, of sorts\n\n" : "", dialect->delimiter,
+                dialect->line_end);
+    for (size_t i = 0; i < RANDOM_KEYS; i++) {
+        char bytes[RANDOM_BYTES], note[RANDOM_BYTES];
+        const Key key = random_key(&keys, i, dialect->redis, bytes);
+        for (size_t copies = 1 + pcg_below(noise, 4); copies > 0; copies--) {
+            if (dialect->redis) {
+                put_redis_quoted(file, key);
+            } else {
+                put_cell(file, dialect, random_key(noise, i, false, note));
+                fputc(dialect->delimiter, file);
+                put_cell(file, dialect, key);
+            }
+            fprintf(file, "%s%s", dialect->line_end, pcg_below(noise, 50) == 0 ? dialect->line_end : "");
+        }
+    }
+    fclose(file);
+    return path;
+}
+
+// The files are larger than the reader's window, so rows straddle its edge.
+TEST(random_keys_survive_every_dialect) {
+    for (uint64_t seed = 0; seed < 48; seed++) {
+        Error error;
+        Pcg pcg = pcg_make(seed, 1), noise = pcg_make(seed, 2);
+        const Dialect dialect = {seed % 3 == 0, seed % 3 == 1, pcg_below(&noise, 2), ",;\t|"[seed % 4],
+                                 pcg_below(&noise, 2) ? "\r\n" : "\n"};
+        const char *settings = dialect.redis       ? ""
+                               : dialect.backslash ? "column=id escapes=backslash"
+                                                   : "column=id escapes=none";
+        Keys keys;
+        assert_ok(keys_open(&keys, write_random(&dialect, pcg, &noise), settings, 0, &error));
+        assert_int_equal(keys.space.rows, RANDOM_KEYS);
+        for (size_t i = 0; i < RANDOM_KEYS; i++) {
+            char bytes[RANDOM_BYTES];
+            const Key key = random_key(&pcg, i, dialect.redis, bytes);
+            require(cell_equal(keyspace_run(&keys.space, i, 1, keys.buffer).text[0], key), "seed %d: '%s' became '%s'",
+                    (int)seed, cell_show(key).text, keys_at(&keys, i).text);
+        }
+        keys_close(&keys);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(saved_forms_give_the_same_keys),
+        cmocka_unit_test(keys_are_bytes),
+        cmocka_unit_test(doubts_name_the_line_and_the_setting),
+        cmocka_unit_test(lengths_have_limits),
+        cmocka_unit_test(standard_input_and_gzip_are_read_by_every_case),
+        cmocka_unit_test(random_keys_survive_every_dialect),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
