@@ -6,7 +6,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-enum { XXH3_SHORT_BYTES = 128 };
+#include "base/memory.h"
+
+enum { XXH3_SHORT_BYTES = 128, AHEAD_BYTES = 4096 };
 
 ALWAYS_INLINE uint64_t hash_bytes(HashKind kind, uint64_t seed, Key key) {
     uint64_t wide[2] = {0};
@@ -59,8 +61,12 @@ ALWAYS_INLINE void hash_ids(HashKind kind, uint64_t seed, KeyBatch keys, uint64_
 
 __attribute__((noinline, flatten)) static void hash_texts(HashKind kind, uint64_t seed, const Key *text, size_t count,
                                                           uint64_t *restrict hashes) {
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        // Text usually lies in order, and the hardware alone would fetch a long run of it late.
+        memory_prefetch(text[i].bytes + AHEAD_BYTES);
+        memory_prefetch(text + i + AHEAD_BYTES / sizeof *text);
         hashes[i] = hash_text(kind, seed, text[i]);
+    }
 }
 
 __attribute__((flatten)) void ISA_NAME(hash_keys)(const Hasher *hasher, const KeyBatch *keys,

@@ -7,7 +7,7 @@
 enum { KEY_BATCH = 2048 }; // the most keys that a KeyBuffer holds
 
 typedef struct {
-    const uint8_t *bytes;
+    const uint8_t *bytes; // never NULL, even for an empty key
     size_t length;
 } Key;
 
@@ -19,7 +19,11 @@ typedef struct {
 } KeyBatch;
 
 static inline Key key_at(const KeyBatch *batch, size_t index) {
-    return batch->text != NULL ? batch->text[index] : (Key){(const uint8_t *)&batch->ids[index], sizeof(uint64_t)};
+    const Key key =
+        batch->text != NULL ? batch->text[index] : (Key){(const uint8_t *)&batch->ids[index], sizeof(uint64_t)};
+    if (key.bytes == NULL)
+        __builtin_unreachable();
+    return key;
 }
 
 static inline KeyBatch key_slice(const KeyBatch *batch, size_t first, size_t count) {

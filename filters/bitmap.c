@@ -45,7 +45,7 @@ static bool insert(Filter *filter, const KeyBatch *keys, const KeySource *held, 
     (void)held, (void)error;
     Bitmap *bitmap = (Bitmap *)filter;
     const KeyProfile profile = filter->plan.keys;
-    const KeyBatch batch = *keys;
+    const KeyBatch batch = {keys->count, keys->ids};
     uint64_t *words = bitmap->words, added = 0;
     for (size_t i = 0; i < batch.count; i++) {
         if (i + IDS_AHEAD < batch.count)
@@ -69,7 +69,8 @@ static void remove_keys(Filter *filter, const KeyBatch *keys, uint8_t *removed) 
     }
 }
 
-ALWAYS_INLINE void test_ids(const Filter *filter, KeyBatch keys, LookupMode mode, uint8_t *found) {
+ALWAYS_INLINE void test_ids(const Filter *filter, const KeyBatch *batch, LookupMode mode, uint8_t *restrict found) {
+    const KeyBatch keys = {batch->count, batch->ids};
     const KeyProfile profile = filter->plan.keys;
     const uint64_t *words = ((const Bitmap *)filter)->words;
     uint8_t answer = 0;
@@ -83,11 +84,11 @@ ALWAYS_INLINE void test_ids(const Filter *filter, KeyBatch keys, LookupMode mode
 
 static void lookup(const Filter *filter, const KeyBatch *keys, LookupMode mode, uint8_t *found) {
     if (mode == LOOKUP_CHAINED)
-        test_ids(filter, *keys, LOOKUP_CHAINED, found);
+        test_ids(filter, keys, LOOKUP_CHAINED, found);
     else if (mode == LOOKUP_BATCH && filter->plan.bytes >= KERNEL_FAR_BYTES)
-        test_ids(filter, *keys, LOOKUP_BATCH, found);
+        test_ids(filter, keys, LOOKUP_BATCH, found);
     else
-        test_ids(filter, *keys, LOOKUP_SINGLE, found);
+        test_ids(filter, keys, LOOKUP_SINGLE, found);
 }
 
 static void stats(const Filter *filter, FilterStats *stats) {

@@ -59,15 +59,22 @@ ALWAYS_INLINE size_t kernel_hash(const Filter *filter, const KeyBatch *keys, siz
 ALWAYS_INLINE void kernel_locate(const Steps *steps, const Filter *filter, const KeyBatch *keys, size_t first,
                                  Places *restrict places) {
     alignas(64) uint64_t hashes[KERNEL_BLOCK];
-    size_t count = places->count = kernel_hash(filter, keys, first, KERNEL_BLOCK, hashes);
-    for (; count % KERNEL_GROUP != 0;
-         count++) // whole vectors spare the loop its remainders, which are most of its code
-        hashes[count] = 0;
-    for (size_t i = 0; i < count / KERNEL_GROUP * KERNEL_GROUP; i++) {
-        const Place place = steps->locate(filter, hashes[i]);
+    const size_t count = kernel_hash(filter, keys, first, KERNEL_BLOCK, hashes);
+    // Whole vectors spare the loop its remainders, which would be most of its code.
+    const size_t padded = (count + KERNEL_GROUP - 1) / KERNEL_GROUP * KERNEL_GROUP;
+    for (size_t i = count; i < padded; i++)
+        hashes[i] = 0;
+    size_t located = 0;
+    for (; located < padded; located++) {
+        const Place place = steps->locate(filter, hashes[located]);
         for (unsigned word = 0; word < steps->words; word++)
-            places->word[word][i] = place.word[word];
+            places->word[word][located] = place.word[word];
     }
+    places->count = min_u64(count, located);
+}
+
+ALWAYS_INLINE Place kernel_locate_only(const Steps *steps, const Filter *filter, const KeyBatch *keys) {
+    return steps->locate(filter, hash_key(&filter->plan.hasher, keys, 0));
 }
 
 ALWAYS_INLINE uint8_t kernel_visit(const Steps *steps, Filter *filter, Change *change, Place place) {
@@ -78,7 +85,7 @@ ALWAYS_INLINE uint8_t kernel_visit(const Steps *steps, Filter *filter, Change *c
 ALWAYS_INLINE void kernel_run(const Steps *steps, Filter *filter, const KeyBatch *keys, Change *change,
                               uint8_t *answers) {
     if (change != NULL && keys->count == 1) {
-        *answers = change(filter, steps->locate(filter, hash_key(&filter->plan.hasher, keys, 0)));
+        *answers = change(filter, kernel_locate_only(steps, filter, keys));
         return;
     }
     const bool far = filter->plan.bytes >= steps->prefetch_from_bytes;
@@ -133,7 +140,9 @@ ALWAYS_INLINE bool kernel_wants_batch(const KeyBatch *keys, LookupMode mode) {
 ALWAYS_INLINE void kernel_lookup_each(const Steps *steps, const Filter *filter, const KeyBatch *keys, LookupMode mode,
                                       uint8_t *found) {
     const bool mixed = filter->plan.hasher.kind == HASH_MIX64 && filter->plan.hasher.bits == 64;
-    if (mixed && mode == LOOKUP_SINGLE)
+    if (keys->count == 1) // copying a batch that the caller has only just stored would stall the CPU
+        *found = steps->probe(filter, kernel_locate_only(steps, filter, keys));
+    else if (mixed && mode == LOOKUP_SINGLE)
         kernel_each(steps, filter, *keys, true, false, found);
     else
         kernel_each(steps, filter, *keys, mixed, mode == LOOKUP_CHAINED, found);
