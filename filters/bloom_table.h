@@ -42,6 +42,9 @@ void bloom_dump(const Filter *filter, ByteSink *sink, void *context);
 
 ALWAYS_INLINE uint64_t bloom_next(uint64_t state) { return state * UINT64_C(0xf1357aea2e62a9c5); }
 
+// The first state in each table of a chain. Tables that shared it would tend to pass and reject the same keys.
+ALWAYS_INLINE uint64_t bloom_start(uint64_t hash, size_t layer) { return hash * (hash_mix64(layer) | 1); }
+
 ALWAYS_INLINE uint64_t *bloom_word(const BloomTable *table, unsigned cell_bits, uint64_t cell) {
     return &table->words[cell / (64 / cell_bits)];
 }
@@ -79,14 +82,14 @@ ALWAYS_INLINE uint64_t bloom_fetch(const BloomTable *table, unsigned cell_bits, 
 // Sets found[i] for each of up to BLOOM_BLOCK hashes that tests present, and leaves the others alone.
 // Each round tests one position of every key, fetches the next, and keeps only the survivors. An absent key thus costs
 // about three loads, and no branch depends on one.
-ALWAYS_INLINE void bloom_test_block(const BloomTable *shared, unsigned cell_bits, const uint64_t *hashes, size_t count,
-                                    uint8_t *found) {
-    const BloomTable table = *shared;
+ALWAYS_INLINE void bloom_test_block(const BloomTable *tables, size_t layer, unsigned cell_bits, const uint64_t *hashes,
+                                    size_t count, uint8_t *found) {
+    const BloomTable table = tables[layer];
     uint64_t states[BLOOM_BLOCK], cells[BLOOM_BLOCK];
     uint32_t owners[BLOOM_BLOCK];
     for (size_t i = 0; i < count; i++) {
-        states[i] = hashes[i];
-        cells[i] = bloom_fetch(&table, cell_bits, hashes[i]);
+        states[i] = bloom_start(hashes[i], layer);
+        cells[i] = bloom_fetch(&table, cell_bits, states[i]);
         owners[i] = (uint32_t)i;
     }
     for (unsigned round = 1; round < table.shape.hashes && count > 0; round++) {
@@ -221,5 +224,5 @@ ALWAYS_INLINE void bloom_lookup(const Steps *steps, const Filter *filter, const 
     uint64_t hashes[BLOOM_BLOCK];
     for (size_t first = 0, count; (count = kernel_hash(filter, keys, first, BLOOM_BLOCK, hashes)) > 0; first += count)
         for (size_t table = 0; table < table_count; table++)
-            bloom_test_block(&tables[table], cell_bits, hashes, count, found + first);
+            bloom_test_block(tables, table, cell_bits, hashes, count, found + first);
 }

@@ -93,7 +93,7 @@ static void destroy(Filter *filter) {
 ALWAYS_INLINE bool probe(const Filter *filter, Place place) {
     const ScalableBloom *bloom = (const ScalableBloom *)filter;
     for (size_t layer = bloom->layer_count; layer-- > 0;)
-        if (bloom_test(&bloom->layers[layer], 1, place.word[0]))
+        if (bloom_test(&bloom->layers[layer], 1, bloom_start(place.word[0], layer)))
             return true;
     return false;
 }
@@ -109,11 +109,11 @@ static void fill_newest(ScalableBloom *bloom, const uint64_t *hashes, size_t cou
     memset(in_older, 0, count);
     const size_t newest = bloom->layer_count - 1;
     for (size_t layer = 0; layer < newest; layer++)
-        bloom_test_block(&bloom->layers[layer], 1, hashes, count, in_older);
+        bloom_test_block(bloom->layers, layer, 1, hashes, count, in_older);
     size_t fresh_count = 0;
     for (size_t i = 0; i < count; i++)
         if (!in_older[i])
-            fresh[fresh_count++] = hashes[i];
+            fresh[fresh_count++] = bloom_start(hashes[i], newest);
     bloom_change_block(&bloom->layers[newest], 1, fresh, fresh_count, set_bits, fresh_statuses);
     bloom->room -= filter_tally(fresh_statuses, fresh_count, INSERT_ADDED);
     for (size_t i = 0, next = 0; i < count; i++)

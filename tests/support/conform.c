@@ -5,12 +5,23 @@
 
 #include "filters/registry.h"
 #include "harness/measure/conformance.h"
-#include "tests/support/test.h"
+#include "tests/support/program.h"
 
 static void print_failure(void *context, const ConformanceResult *result) {
     (void)context;
     if (result->outcome == CONFORMANCE_FAILED)
         print_error("%s, %s: %s\n", result->keys, result->trial, result->detail);
+}
+
+bool next_assignment(const char **list, Assignment *assignment) {
+    char name[64], value[64];
+    int length = 0;
+    if (**list == '\0')
+        return false;
+    require(sscanf(*list, " %63[^=]=%63s%n", name, value, &length) == 2, "'%s' is not NAME=VALUE", *list);
+    *assignment = (Assignment){scratch_text("%s", name), scratch_text("%s", value)};
+    *list += length;
+    return true;
 }
 
 FilterSpec spec_of(const char *type, const char *settings) {
@@ -19,10 +30,8 @@ FilterSpec spec_of(const char *type, const char *settings) {
     const FilterType *found = registry_find(&registry, type, &error);
     assert_ok(found);
     FilterSpec spec = filter_spec(found);
-    char name[64], value[64];
-    for (int length = 0; sscanf(settings, " %63[^=]=%63s%n", name, value, &length) == 2; settings += length)
-        assert_ok(filter_spec_assign(&spec, name, value, &error));
-    require(*settings == '\0', "'%s' is not NAME=VALUE", settings);
+    for (Assignment next; next_assignment(&settings, &next);)
+        assert_ok(filter_spec_assign(&spec, next.name, next.value, &error));
     return spec;
 }
 

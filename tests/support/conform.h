@@ -3,6 +3,13 @@
 
 #include "filters/filter.h"
 
+typedef struct {
+    const char *name, *value;
+} Assignment;
+
+// Takes the next NAME=VALUE from a list with spaces between. False at the end. The texts last until the program ends.
+bool next_assignment(const char **list, Assignment *assignment);
+
 // A request for a built-in type. `settings` is empty, or a list such as "hash=mix64 hashes=3".
 FilterSpec spec_of(const char *type, const char *settings);
 
