@@ -39,6 +39,10 @@ for purpose in "$@"; do
     clang)
         program clang clang
         ;;
+    fuzz)
+        program clang clang
+        [ -d "$(clang --print-runtime-dir 2>/dev/null)" ] || need libclang-rt-dev
+        ;;
     lint)
         program clang-format clang-format
         program clang-tidy clang-tidy

@@ -12,7 +12,7 @@ typedef enum {
     FORMAT_REDIS_MONITOR
 } TraceFormat;
 typedef enum { TIMES_SPREAD, TIMES_EXACT, TIMES_IGNORE } TraceTimes;
-typedef enum { UNIT_AUTO, UNIT_S, UNIT_MS, UNIT_US, UNIT_NS } TimeUnit;
+typedef enum { UNIT_AUTO, UNIT_S, UNIT_MS, UNIT_US, UNIT_NS, UNIT_DAYS } TimeUnit;
 
 typedef struct {
     const char *file; // NULL when the case has no trace

@@ -6,7 +6,7 @@
 
 static const char *const formats[] = {"lines",          "csv",           "twitter", "meta-kvcache",
                                       "oracle-general", "redis-monitor", NULL};
-static const char *const units[] = {"auto", "s", "ms", "us", "ns", NULL};
+static const char *const units[] = {"auto", "s", "ms", "us", "ns", "days", NULL};
 static const char *const times[] = {"spread", "exact", "ignore", NULL};
 
 static const Setting settings_list[] = {

@@ -26,6 +26,9 @@ TEST(saved_forms_give_the_same_keys) {
         {BYTES("\xef\xbb\xbf"
                "7\r\n\r\n14\r\n7\r\n \t\r\n21\r\n\r\n")},
         {BYTES("7\r14\r21\r")},
+        {BYTES("7 \n14\t\n21 \n")},
+        {BYTES("n,Student ID\na,7\nb,14\nc,21\n"), "column=student_id"},
+        {BYTES("Who,Code\nname,id\na,7\nb,14\nc,21\nd,7\n"), "column=2"},
         {BYTES("\"7\"\n\"1\\x34\"\n\"21\"\n")},
         {BYTES("1) \"7\"\n2) \"14\"\n3) \"21\"\n")},
         {BYTES("id\n7\n14\n21\n(3 rows)\n"), "header=true"},
@@ -95,7 +98,9 @@ TEST(doubts_name_the_line_and_the_setting) {
         {BYTES("n\tid\na\t\\N\n"), "column=id", "line 2: the key is \\N"},
         {BYTES("7\n1.23E+11\n"), "", "line 2: '1.23E+11' is an id that a spreadsheet rounded"},
         {BYTES("n;id\na;1,23457E+11\n"), "column=id", "a spreadsheet rounded"},
-        {BYTES("7 \n14 \n"), "", "Set keys.spaces: trim"},
+        {BYTES(" 7\n 8\n14\n"), "", "Set keys.spaces: trim"},
+        {BYTES("id\n7.0\n"), "column=id", "line 2: '7.0' is an id that was formatted as a number"},
+        {BYTES("id\n7\n\"1,234,567\"\n"), "column=id", "line 3: '1,234,567' is an id that was formatted"},
         {BYTES("\xff\xfe"
                "7\0"),
          "", "set keys.encoding: utf-16"},

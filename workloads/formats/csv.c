@@ -6,8 +6,11 @@
 
 enum { REPEATS_MOST = 1000000000 };
 
-static const int64_t units_ns[] = {
-    [UNIT_S] = SECOND_NS, [UNIT_MS] = MILLISECOND_NS, [UNIT_US] = MICROSECOND_NS, [UNIT_NS] = 1};
+static const int64_t units_ns[] = {[UNIT_S] = SECOND_NS,
+                                   [UNIT_MS] = MILLISECOND_NS,
+                                   [UNIT_US] = MICROSECOND_NS,
+                                   [UNIT_NS] = 1,
+                                   [UNIT_DAYS] = 86400 * SECOND_NS};
 
 // The unit that a heading such as time_ms, timeMs or "time (ms)" ends in, and otherwise seconds.
 static int64_t unit_in(const char *heading) {
@@ -45,6 +48,19 @@ static Key cell_at(const CsvReader *csv, size_t column) {
     return index != NO_COLUMN ? cell_trim(csv->row[index]) : cell_of("");
 }
 
+// 3,600 in a file of commas, or 3.600 in one of semicolons.
+static bool is_grouped(const CsvReader *csv, Key number) {
+    const size_t digits = cell_digits(number);
+    return digits >= 1 && digits <= 3 && number.length == digits + 4 &&
+           number.bytes[digits] == (csv->columns.splitter.delimiter == ';' ? '.' : ',');
+}
+
+// The first time, if it is a day from 2000 to 2099 as a spreadsheet counts them.
+static bool is_serial_date(const Reader *reader, Key cell, int64_t time_ns) {
+    return reader->first_ns < 0 && reader->settings.time_unit == UNIT_AUTO && cell.length > 10 &&
+           time_ns >= 36526 * SECOND_NS && time_ns < 73051 * SECOND_NS;
+}
+
 static bool set_time(Reader *reader, Records *records, Error *error) {
     const CsvReader *csv = reader->state;
     const Key cell = cell_at(csv, CSV_TIME);
@@ -55,6 +71,15 @@ static bool set_time(Reader *reader, Records *records, Error *error) {
                               ? "the time '%s' is too large for its unit; set trace.time_unit to ms, us or ns"
                               : "the time '%s' is neither a number nor a date and time such as 2026-03-01 12:00:00",
                           cell_show(cell).text);
+    if (reader->settings.time_unit == UNIT_AUTO && (is_serial_date(reader, cell, time_ns) || is_grouped(csv, cell)))
+        return input_fail(&reader->input, error,
+                          is_grouped(csv, cell)
+                              ? "the time '%s' may have a separator of thousands. Remove those, or set trace.time_unit "
+                                "if it is a fraction"
+                              : "the time '%s' may be a spreadsheet's date. Set trace.time_unit to days, or else to s",
+                          cell_show(cell).text);
+    if (reader->settings.time_unit == UNIT_DAYS && time_ns < INT64_MAX - MILLISECOND_NS) // a day's fraction is rounded
+        time_ns = (time_ns + MILLISECOND_NS / 2) / MILLISECOND_NS * MILLISECOND_NS;
     while (time_ns % reader->tick_ns != 0)
         reader->tick_ns /= 10;
     return reader_set_time(reader, records, time_ns, error);
@@ -76,6 +101,10 @@ static bool start_row(Reader *reader, Error *error) {
                           "the backslash in '%s' may be an escape. Set %s.escapes: backslash for a MySQL export, or "
                           "none if it is part of the key",
                           cell_show(key).text, reader->input.section);
+    if (is_grouped(csv, cell_at(csv, CSV_TTL)))
+        return input_fail(&reader->input, error,
+                          "the TTL '%s' could be a fraction or thousands; write it as plain digits",
+                          cell_show(cell_at(csv, CSV_TTL)).text);
     csv->repeats = 1;
     if (csv->wanted[CSV_REPEATS].index != NO_COLUMN &&
         (!cell_number(cell_at(csv, CSV_REPEATS), &csv->repeats) || csv->repeats == 0 || csv->repeats > REPEATS_MOST))

@@ -7,7 +7,7 @@
 #include "workloads/input/quoted.h"
 
 typedef struct {
-    bool quoted;
+    bool quoted, trim;
     uint8_t *unquoted;
     size_t room;
 } Lines;
@@ -98,18 +98,21 @@ static bool open_lines(Reader *reader, Error *error) {
         if (!preview_take(&preview, &reader->input, error))
             return false;
     }
+    lines->trim = text->spaces == SPACES_TRIM;
     if (text->verbatim)
         return true;
     uint8_t traits[PREVIEW_LINES];
-    size_t quoted = 0;
+    size_t quoted = 0, padded = 0;
     for (size_t i = 0; i < preview.count; i++) {
         Key key;
         if (!unquote(lines, preview.lines[i], &key, error))
             return false;
         quoted += key.bytes != NULL;
+        padded += cell_trim(preview.lines[i]).length < preview.lines[i].length;
         traits[i] = preview_traits(key.bytes != NULL ? key : preview.lines[i]);
     }
     lines->quoted = 2 * quoted > preview.count;
+    lines->trim |= text->spaces == SPACES_AUTO && padded == preview.count;
     return (lines->quoted || check_one_column(reader, &preview, error)) &&
            (text->header == HEADER_ABSENT || check_no_header(reader, &preview, traits, error));
 }
@@ -131,7 +134,7 @@ static bool add_line(Reader *reader, Records *records, Key line, Error *error) {
         return refuse(reader, line, "is in quotes, as a CSV cell would be", error);
     if (!text->verbatim && line_is_footer(line))
         return text->header != HEADER_AUTO || refuse(reader, line, "looks like the footer of a printed table", error);
-    return reader_add_cell(reader, records, text->spaces == SPACES_TRIM ? trimmed : line, error);
+    return reader_add_cell(reader, records, lines->trim ? trimmed : line, error);
 }
 
 static bool read_lines(Reader *reader, Records *records, Error *error) {

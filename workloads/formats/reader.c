@@ -119,6 +119,18 @@ static bool is_rounded(Key cell) {
                                      cell_digits(cell_after(mantissa, 2)) == mantissa.length - 2));
 }
 
+// 1234.0 or 1,234.
+static bool is_formatted(Key cell) {
+    if (cell.length < 3 ||
+        (cell.bytes[cell.length - 2] != '.' && (cell.length < 5 || cell.bytes[cell.length - 4] != ',')))
+        return false;
+    const size_t digits = cell_digits(cell);
+    Key rest = cell_after(cell, digits);
+    while (digits <= 3 && rest.length >= 4 && rest.bytes[0] == ',' && cell_digits(cell_after(rest, 1)) == 3)
+        rest = cell_after(rest, 4);
+    return digits > 0 && (rest.length == 0 || cell_is(rest, ".0"));
+}
+
 bool reader_add_cell(Reader *reader, Records *records, Key cell, Error *error) {
     const TextSettings *text = &reader->settings.text;
     const char *section = reader->input.section;
@@ -137,6 +149,11 @@ bool reader_add_cell(Reader *reader, Records *records, Key cell, Error *error) {
         return input_fail(&reader->input, error,
                           "'%s' is an id that a spreadsheet rounded, and its digits are lost. Export the column again "
                           "as text, or set %s.verbatim: true if it is a real key",
+                          cell_show(cell).text, section);
+    if (is_formatted(cell) && !text->verbatim)
+        return input_fail(&reader->input, error,
+                          "'%s' is an id that was formatted as a number. Export the column again as text, or set "
+                          "%s.verbatim: true if it is a real key",
                           cell_show(cell).text, section);
     return reader_add_key(reader, records, cell, error);
 }

@@ -10,6 +10,8 @@ static bool open_twitter(Reader *reader, Error *error) {
     return true;
 }
 
+static bool is_count(Key field) { return field.length > 0 && is_digit(field.bytes[0]); }
+
 static bool add_line(Reader *reader, Records *records, Key line, Error *error) {
     Key fields[LAST_FIELDS];
     size_t end = line.length, left = LAST_FIELDS;
@@ -22,12 +24,13 @@ static bool add_line(Reader *reader, Records *records, Key line, Error *error) {
     }
     const Key time = {line.bytes, cell_digits(line)};
     uint64_t seconds = 0;
-    if (left > 0 || time.length >= end || line.bytes[time.length] != ',' || fields[TTL].length == 0 ||
+    if (left > 0 || time.length + 1 >= end || line.bytes[time.length] != ',' || line.bytes[time.length + 1] == '"' ||
+        fields[TTL].length == 0 || !is_count(fields[KEY_SIZE]) || !is_count(fields[VALUE_SIZE]) ||
         !cell_number(time, &seconds) || seconds > UINT32_MAX)
         return cell_trim(line).length == 0 ||
                input_fail(&reader->input, error,
                           "'%s' is not time,key,key size,value size,client,operation,TTL. The trace is damaged or cut "
-                          "short; for other columns or a header, use trace.format: csv",
+                          "short; for a header, quotes or other columns, use trace.format: csv",
                           cell_show(line).text);
     return reader_set_time(reader, records, (int64_t)seconds * SECOND_NS, error) &&
            operation_set(reader, records, fields[OPERATION], fields[TTL], SECOND_NS, error) &&

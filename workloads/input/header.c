@@ -1,5 +1,6 @@
 // Finds a table's delimiter, header and wanted columns. A named column finds them all: the header is the first line
 // that holds the name. With a numbered column they come from the look of the first rows, and any doubt is an error.
+#include <ctype.h>
 #include <stdlib.h>
 
 #include "workloads/input/columns.h"
@@ -28,16 +29,31 @@ static size_t split(Search *search, size_t index) {
     return splitter->count;
 }
 
-// Letter case matters only to tell two columns apart. Returns how many match.
+// Takes the next byte of a name in lower case, passing over what separates its words. Negative at the end.
+static int take_letter(Key *name) {
+    while (name->length > 1 && strchr(" _-", name->bytes[0]) != NULL)
+        *name = cell_after(*name, 1);
+    if (name->length == 0)
+        return -1;
+    *name = cell_after(*name, 1);
+    return name->bytes[-1] < 128 ? tolower(name->bytes[-1]) : name->bytes[-1];
+}
+
+static bool is_alike(Key a, Key b) {
+    for (int letter = 0; (letter = take_letter(&a)) == take_letter(&b);)
+        if (letter < 0)
+            return true;
+    return false;
+}
+
+// user_id also finds "User ID", unless a column has that very name. Returns how many match.
 static size_t find_name(const Splitter *splitter, const char *text, size_t *index) {
     const Key name = cell_trim(cell_of(text));
     size_t found = 0;
     for (int exact = 1; exact >= 0 && found == 0; exact--) {
         for (size_t i = splitter->count; i-- > 0;) {
             const Key cell = cell_trim(splitter->cells[i]);
-            if (exact ? cell_equal(cell, name)
-                      : cell.length == name.length &&
-                            strncasecmp((const char *)cell.bytes, (const char *)name.bytes, name.length) == 0) {
+            if (exact ? cell_equal(cell, name) : is_alike(cell, name)) {
                 *index = i;
                 found++;
             }
@@ -138,6 +154,11 @@ static FirstCell judge_row(Search *search, size_t first, size_t key) {
     return named && !number ? FIRST_IS_A_NAME : odd || (!digit && rows > 0) ? FIRST_STANDS_OUT : FIRST_FITS_IN;
 }
 
+static bool has_column_name(Search *search, size_t line, size_t key) {
+    return line < search->preview.count && split(search, line) > key &&
+           (preview_traits(search->columns->splitter.cells[key]) & IS_COLUMN_NAME);
+}
+
 static bool find_unnamed_header(Search *search, uint64_t key, Error *error) {
     Columns *columns = search->columns;
     const uint8_t rival = choose_delimiter(search);
@@ -156,8 +177,8 @@ static bool find_unnamed_header(Search *search, uint64_t key, Error *error) {
         }
     }
     const FirstCell verdict = rule == HEADER_PRESENT ? FIRST_IS_A_NAME : judge_row(search, first, key - 1);
-    if (verdict == FIRST_IS_A_NAME)
-        search->header = first;
+    if (verdict == FIRST_IS_A_NAME) // a header of two rows ends with the second
+        search->header = first + (rule == HEADER_AUTO && has_column_name(search, first + 1, key - 1));
     if (verdict == FIRST_IS_A_NAME || (verdict == FIRST_FITS_IN && first == 0))
         return true;
     first = verdict == FIRST_FITS_IN ? 0 : first;

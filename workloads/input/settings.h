@@ -39,8 +39,8 @@ extern const char *const header_words[], *const null_words[], *const space_words
      "What to do with a key that is NULL, \\N or an empty cell: stop, leave the row out, or take it as text.",         \
      .words = null_words},                                                                                             \
     {"spaces", SETTING_WORD, (at) + offsetof(TextSettings, spaces), "auto",                                            \
-     "Spaces around a key. auto trims them if the header is padded too, stops if most keys have them, and otherwise "  \
-     "keeps them.", .words = space_words},                                                                             \
+     "Spaces around a key. auto trims them if the header or every line is padded, stops if most keys have them, "  \
+     "and otherwise keeps them.", .words = space_words},                                                               \
     {"escapes", SETTING_WORD, (at) + offsetof(TextSettings, escapes), "auto",                                          \
      "Whether a backslash in a column escapes the next character, as in MySQL's INTO OUTFILE. auto stops at a key "    \
      "where that matters.", .words = escape_words},                                                                    \
