@@ -5,6 +5,7 @@
 #define COMMANDS(X) \
     X(run) \
     X(check) \
+    X(tune) \
     X(conform) \
     X(new) \
     X(help)

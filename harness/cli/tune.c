@@ -1,0 +1,132 @@
+// filterbench tune
+#include "harness/tune/tune.h"
+
+#include <string.h>
+
+#include "base/memory.h"
+#include "harness/cli/destination.h"
+#include "harness/cli/progress.h"
+
+// An option that stands for a setting, so that a scenario file is optional.
+typedef struct {
+    Option option;
+    const char *path;
+    const char *before, *after; // around the option's value
+} Shorthand;
+
+static const Shorthand shorthands[] = {
+    {{"keys", "N", "How many keys there are today."}, "keys.count", "", ""},
+    {{"keys-file", "FILE", "Your own keys, in place of --keys."}, "keys.file", "", ""},
+    {{"column", "NAME", "The column of a CSV --keys-file, by name or number."}, "keys.column", "", ""},
+    {{"prefix", "TEXT", "Keys are this text and then an id, as in order:123."}, "keys.prefix", "", ""},
+    {{"growth", "FACTOR", "The goal must still hold with this many times the keys."}, "keys.growth", "", ""},
+    {{"fpr", "SHARE", "The highest false-positive rate."}, "goal.max_fpr", "", ""},
+    {{"max-memory", "SIZE", "The most memory. With no --fpr, the search is for the lowest rate."},
+     "goal.max_memory",
+     "",
+     ""},
+    {{"deletes", NULL, "The filter must be able to delete keys."}, "accuracy.delete", "1", ""},
+    {{"type", "TYPE,...", "Try only these filter types."}, "filters", "[", "]"},
+    {{"codec", "NAME", "Redisson's codec: string or kryo5."}, "filters.codec", "", ""},
+};
+
+static const Option time_option = {"time", "TIME",
+                                   "Roughly how long measuring may take on two cores; 1m unless given. More proves "
+                                   "larger key sets and smaller rates. Simulating traffic is extra."};
+
+// A message about an override names the option that the user typed.
+static void name_the_options(Error *error) {
+    for (const Shorthand *each = shorthands; each < shorthands + LENGTH(shorthands); each++) {
+        char override[64];
+        const size_t length = (size_t)snprintf(override, sizeof override, "--set %s=", each->path);
+        for (char *found; (found = strstr(error->message, override)) != NULL;)
+            error_set(error, error->kind, "%.*s--%s %s", (int)(found - error->message), error->message,
+                      each->option.name, found + length);
+    }
+}
+
+static bool load(const Arguments *arguments, const Registry *registry, Loaded *loaded, Error *error) {
+    const bool from_file = arguments->operand_count > 0;
+    const char *overrides[LENGTH(shorthands)];
+    ScenarioSource source = {
+        from_file ? arguments->operands[0] : "tune", from_file ? NULL : "", overrides, 0, registry, .for_tuning = true};
+    Arena arena = {0};
+    bool ok = from_file || arguments_value(arguments, &shorthands[0].option) ||
+              arguments_value(arguments, &shorthands[1].option) || arguments_value(arguments, &set_option) ||
+              error_set(error, ERROR_INPUT, "tune needs a scenario, or the keys and a goal: tune --keys 10M --fpr 1%%");
+    for (const Shorthand *each = shorthands; ok && each < shorthands + LENGTH(shorthands); each++) {
+        const char *value = arguments_value(arguments, &each->option);
+        if (value == NULL)
+            continue;
+        overrides[source.override_count] =
+            arena_print(&arena, "%s=%s%s%s", each->path, each->before, value, each->after);
+        ok = overrides[source.override_count++] != NULL || error_no_memory(error);
+    }
+    ok = ok && options_load(arguments, source, loaded, error);
+    if (!ok && source.override_count > 0)
+        name_the_options(error);
+    arena_free(&arena);
+    return ok;
+}
+
+static void print_model_answer(void *progress, const TuneRow *best, const TuneRow *recommended) {
+    progress_clear(progress);
+    printf("By the model: %s for %s", text_bytes((double)recommended->bytes).text, recommended->settings);
+    if (best != recommended)
+        printf(",\n         and %s for %s", text_bytes((double)best->bytes).text, best->settings);
+    puts(". Measuring.\n");
+    fflush(stdout);
+}
+
+static bool parse_time(const Arguments *arguments, int64_t *time_ns, Error *error) {
+    static const Setting setting = {"--time", SETTING_TIME, .low = 1e9};
+    const char *text = arguments_value(arguments, &time_option);
+    Value value;
+    const bool ok = setting_parse(&setting, text != NULL ? text : "1m", &value, error);
+    *time_ns = value.time_ns;
+    return ok;
+}
+
+static bool tune_into_folder(const Arguments *arguments, Tuning tuning, bool *goal_met, Error *error) {
+    static const char *const files[] = {"tune.csv",     "headroom.csv", "heatmap.csv",
+                                        "frontier.csv", TUNED_FILE,     RECOMMENDED_FILE};
+    Path path = destination_path(arguments, tuning.scenario, false);
+    // Tuning a scenario does not replace the results of running it.
+    if (arguments->operand_count > 0 && arguments_value(arguments, &out_option) == NULL)
+        text_append(path.text, sizeof path.text, "-tune");
+    Destination destination;
+    Progress progress = progress_start("tune");
+    tuning.folder = destination.folder.staging.text;
+    tuning.context = &progress;
+    bool ok = destination_open(&destination, path.text, "tune", tuning.scenario, error);
+    for (size_t i = 0; ok && i < LENGTH(files); i++)
+        ok = folder_may_write(&destination.folder, files[i], error);
+    ok = ok && tune_run(&tuning, goal_met, error);
+    progress_clear(&progress);
+    ok = ok && destination_publish(&destination, arguments, error);
+    destination_close(&destination);
+    return ok;
+}
+
+static ExitStatus tune(const Arguments *arguments, Error *error) {
+    Registry registry;
+    Loaded loaded = {0};
+    Tuning tuning = {.model_answer = print_model_answer, .progress = progress_draw};
+    bool goal_met = false;
+    bool ok = options_registry(arguments, &registry, error) && options_jobs(arguments, &tuning.jobs, error) &&
+              parse_time(arguments, &tuning.time_ns, error) && load(arguments, &registry, &loaded, error);
+    tuning.scenario = loaded.scenario;
+    ok = ok && tune_into_folder(arguments, tuning, &goal_met, error);
+    options_unload(&loaded);
+    return !ok ? exit_status_of(error) : goal_met ? EXIT_DONE : EXIT_GOAL_MISSED;
+}
+
+static const Option *const options[] = {&shorthands[0].option, &shorthands[1].option, &shorthands[2].option,
+                                        &shorthands[3].option, &shorthands[4].option, &shorthands[5].option,
+                                        &shorthands[6].option, &shorthands[7].option, &shorthands[8].option,
+                                        &shorthands[9].option, &time_option,          &out_option,
+                                        &set_option,           &jobs_option,          &no_plots_option,
+                                        &isa_option,           &plugin_option,        NULL};
+
+const Command tune_command = {"tune",  "[SCENARIO]", "Find the smallest filter that meets a goal, and prove it.", 0, 1,
+                              options, tune};

@@ -1,0 +1,50 @@
+// One filter of the scenario, with the cases in which it must meet the goal and what the search has made of it.
+#pragma once
+
+#include "harness/scenario/scenario.h"
+#include "harness/tune/results.h"
+
+enum { CONTENDERS_MOST = 200, CONDITIONS_MOST = 200 };
+
+// A configuration, and what the model says of it.
+typedef struct {
+    FilterPlan plan;
+    uint64_t bytes; // with all the keys in
+    double rate;
+    unsigned variant; // which values of the searched settings it has
+} Pick;
+
+typedef struct {
+    const Scenario *scenario;
+    uint64_t conditions[CONDITIONS_MOST]; // its cases: each setup and each point of the other sweeps
+    size_t condition_count;
+    Case hardest; // the one with the most keys; its goal is the tightest of all
+    KeySpace keys;
+    uint64_t rows; // the most keys that it must hold
+
+    bool possible; // it has a pick; if not, row.note says why
+    Pick pick;
+    FilterSpec spelled;       // the pick, in the plainest settings that give it
+    double correction;        // what measurement has shown the model's rate must be multiplied by
+    uint64_t failed_variants; // a bit for each that refused or lost a key
+    double traffic_rate;      // the highest rate found to meet the goals on traffic; else NAN
+    const char *binding_setup;
+    bool final; // it has had a finalist's effort
+    TuneRow row;
+} Contender;
+
+// Groups the scenario's cases by filter. Of the filters that the user did not list, it leaves out those that cannot do
+// what the scenario needs. Release them with free(). NULL on failure.
+Contender *contenders_make(const Scenario *scenario, size_t *count, Error *error);
+
+// One of its cases, with `spec` as the filter.
+void contender_case(const Contender *contender, uint64_t index, const FilterSpec *spec, Case *c);
+
+// Whether people can use it as it is: a twin of a library, or their own plug-in.
+static inline bool contender_deployable(const Contender *contender) {
+    const FilterType *type = contender->hardest.filter.type;
+    return type->production_call != NULL || (type->traits & FILTER_PLUGIN) != 0;
+}
+
+// With a goal on memory alone, the search is for the lowest rate instead of the least memory.
+static inline bool goal_on_memory_alone(const Goal *goal) { return isnan(goal->max_fpr) && !goal_on_traffic(goal); }

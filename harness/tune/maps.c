@@ -1,0 +1,75 @@
+// The heat map and the frontier.
+#include "harness/tune/maps.h"
+
+#include "harness/tune/search.h"
+
+enum { HEAT_COLUMNS = 13, HEAT_ROWS = 13, FRONTIER_HALF = 7 };
+
+static ModelRow row_of(const Contender *contender, const Pick *pick) {
+    const FilterPlan *plan = &pick->plan;
+    return (ModelRow){8 * (double)pick->bytes / (double)contender->rows, plan->hashes > 0 ? plan->hashes : COUNT_UNSET,
+                      plan->fingerprint_bits > 0 ? plan->fingerprint_bits : COUNT_UNSET,
+                      filter_model(plan, (double)contender->rows)};
+}
+
+// A library that takes only a capacity and a rate has the hash count of that rate, and any size by its capacity.
+static bool plan_twin_cell(const Contender *contender, FilterSpec spec, double bits, unsigned hashes, Pick *pick,
+                           Error *error) {
+    spec.fpr = ldexp(spec.fpr, (int)contender->pick.plan.hashes - (int)hashes);
+    if (spec.fpr >= 1 || !search_plan(contender, &spec, pick, error))
+        return false;
+    spec.capacity =
+        max_u64(1, count_from((double)spec.capacity * bits * (double)contender->rows / 8 / (double)pick->plan.bytes));
+    // One that counts its keys would grow or refuse with a capacity under them.
+    const bool counts_keys = setting_find(&spec.type->settings, "expansion") != NULL;
+    return (spec.capacity >= contender->rows || !counts_keys) && search_plan(contender, &spec, pick, error) &&
+           pick->plan.hashes == hashes;
+}
+
+static bool plan_cell(const Contender *contender, const char *setting, double bits, unsigned value, Pick *pick) {
+    FilterSpec spec = contender->pick.plan.spec;
+    Error error;
+    if (setting == NULL)
+        return plan_twin_cell(contender, spec, bits, value, pick, &error);
+    spec.fpr = spec.bits_per_key = NAN;
+    spec.memory = count_from(ceil(bits * (double)contender->rows / 8));
+    return filter_spec_assign(&spec, setting, text_number(value).text, &error) &&
+           search_plan(contender, &spec, pick, &error);
+}
+
+size_t maps_heat(const Contender *contender, ModelRow rows[MAP_ROWS_MOST]) {
+    const FilterPlan *plan = &contender->pick.plan;
+    const FilterType *type = plan->spec.type;
+    const bool by_width = setting_find(&type->settings, "fingerprint_bits") != NULL;
+    const char *setting = by_width ? "fingerprint_bits" : setting_find(&type->settings, "hashes") ? "hashes" : NULL;
+    if (setting == NULL && (!(type->traits & FILTER_TWIN) || isnan(plan->spec.fpr)))
+        return 0;
+    const unsigned chosen = by_width ? plan->fingerprint_bits : plan->hashes;
+    const unsigned lowest = chosen > HEAT_ROWS / 2 ? chosen - HEAT_ROWS / 2 : 1;
+    const double centre = 8 * (double)contender->pick.bytes / (double)contender->rows;
+    const double step = exp2(floor(log2(centre / 8))), first = (round(centre / step) - (HEAT_COLUMNS - 1) / 2.0) * step;
+    size_t count = 0;
+    for (unsigned column = 0; column < HEAT_COLUMNS; column++) {
+        for (unsigned value = lowest; value < lowest + HEAT_ROWS; value++) {
+            Pick pick;
+            if (plan_cell(contender, setting, first + column * step, value, &pick)) {
+                rows[count] = row_of(contender, &pick);
+                rows[count++].bits_per_key = first + column * step;
+            }
+        }
+    }
+    return count;
+}
+
+size_t maps_frontier(const Contender *contender, double centre_rate, ModelRow rows[MAP_ROWS_MOST]) {
+    size_t count = 0;
+    FilterSpec spec = contender->pick.plan.spec;
+    for (int step = FRONTIER_HALF; step >= -FRONTIER_HALF && !isnan(spec.fpr) && search_has_size(contender); step--) {
+        Pick pick;
+        Error error;
+        spec.fpr = ldexp(centre_rate, step);
+        if (spec.fpr < 0.5 && search_plan(contender, &spec, &pick, &error) && row_of(contender, &pick).fpr_model > 0)
+            rows[count++] = row_of(contender, &pick);
+    }
+    return count;
+}

@@ -1,0 +1,77 @@
+// A contender's pick, built for real.
+#include "harness/tune/replica.h"
+
+// The pick's case at 1 / `divisor` of its size. False where the filter does not shrink with its capacity, or has no
+// model to scale the result by.
+static bool shrink(const Contender *contender, uint64_t divisor, Case *c) {
+    const FilterPlan *full = &contender->pick.plan;
+    FilterSpec *spec = &c->filter;
+    Error ignored;
+    spec->capacity = divide_up(full->capacity, divisor);
+    if (spec->memory != COUNT_UNSET)
+        spec->memory = divide_up(spec->memory, divisor);
+    // A smaller table may not fill as far, and its planner might choose other fingerprints.
+    if (full->fingerprint_bits > 0 && full->spec.type->insert != NULL)
+        filter_spec_assign(spec, "fingerprint_bits", text_number(full->fingerprint_bits).text, &ignored);
+    if (c->key_file == NULL) {
+        c->keys.count = divide_up(contender->rows, divisor);
+        c->keys.growth = 1;
+    }
+    KeySpace keys;
+    FilterPlan plan;
+    const bool scalable = !isnan(filter_model(full, 1)) || (spec->type->traits & FILTER_TAKES_CAPACITY) != 0;
+    return scalable && case_plan(c, 0, &keys, &plan, &ignored) &&
+           (double)plan.bytes * (double)divisor <= 1.5 * (double)full->bytes;
+}
+
+bool replica_build(Replica *replica, const Contender *contender, uint64_t most_rows, uint64_t most_bytes,
+                   uint64_t times, Error *error) {
+    // A power of two, so that a design which rounds its size to one has the same load at both sizes.
+    const uint64_t bytes = trial_peak_bytes(&contender->pick.plan, contender->rows * times);
+    uint64_t divisor = 1;
+    while (contender->rows / divisor > most_rows || bytes / divisor > most_bytes)
+        divisor *= 2;
+    Case full = contender->hardest;
+    full.filter = contender->pick.plan.spec;
+    Case c = full;
+    if (divisor == 1 || !shrink(contender, divisor, &c)) {
+        c = full;
+        divisor = 1;
+    }
+    *replica = (Replica){.rows = divide_up(contender->rows, divisor)};
+    replica->scale = (double)contender->rows / (double)replica->rows;
+    if (bytes / divisor > most_bytes)
+        return error_set(error, ERROR_UNFIT, "it needs %s to be measured, more than this machine has for it",
+                         text_bytes((double)bytes).text);
+    const uint64_t rows = divisor > 1 && c.key_file == NULL ? replica->rows : contender->keys.rows,
+                   wanted = replica->rows * times;
+    if (c.keys.range != COUNT_UNSET)
+        c.keys.range = max_u64(c.keys.range, wanted);
+    return trial_open(&replica->trial, &c, wanted - min_u64(wanted, rows), error) &&
+           trial_grow_to(&replica->trial, replica->rows, &(Sink){0}, error);
+}
+
+uint64_t replica_full_bytes(const Replica *replica, const Contender *contender, uint64_t bytes) {
+    const uint64_t planned = replica->trial.plan.bytes;
+    if (replica->scale == 1 || planned == 0)
+        return count_from((double)bytes * replica->scale);
+    return bytes <= planned ? contender->pick.plan.bytes
+                            : count_from((double)contender->pick.plan.bytes * (double)bytes / (double)planned);
+}
+
+void replica_measure(Replica *replica, const Contender *contender, uint64_t most_probes, double precision,
+                     Snapshot *snapshot) {
+    Trial *trial = &replica->trial;
+    const Probes probes = {keyspace_source(&trial->keys, KEY_ABSENT, min_u64(most_probes, trial->keys.absent_most)),
+                           precision};
+    trial_snapshot(trial, &probes, snapshot);
+    if (replica->scale == 1)
+        return;
+    const double full = filter_model(&contender->pick.plan, (double)trial->end * replica->scale);
+    const double ratio = snapshot->fpr_model > 0 && full >= 0 ? full / snapshot->fpr_model : 1;
+    snapshot->fpr = fmin(1, snapshot->fpr * ratio);
+    snapshot->fpr_low = fmin(1, snapshot->fpr_low * ratio);
+    snapshot->fpr_high = fmin(1, snapshot->fpr_high * ratio);
+    snapshot->fpr_model = full;
+    snapshot->bytes = replica_full_bytes(replica, contender, snapshot->bytes);
+}

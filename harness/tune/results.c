@@ -1,0 +1,77 @@
+// The columns of tune.csv, headroom.csv, heatmap.csv and frontier.csv.
+#include "harness/tune/results.h"
+
+static const Column tune_columns[] = {
+    {COLUMN(TuneRow, meets_goal, COLUMN_COUNT), "Meets the goal", "1 or 0."},
+    {COLUMN(TuneRow, recommended, COLUMN_COUNT), "Recommended",
+     "1 for the best that can be deployed as it is, or for the best of all if none can."},
+    {COLUMN(TuneRow, binds, COLUMN_TEXT), "Misses by",
+     "Why it misses: memory; rate; traffic, which no smaller rate helps; rejects, for keys that exist; or design, "
+     "when it cannot do what the scenario needs."},
+    {COLUMN(TuneRow, keys, COLUMN_COUNT), "Keys", "The most that it must hold, after growth and inserts."},
+    {COLUMN(TuneRow, bytes, COLUMN_BYTES), "Memory", "The table, with that many keys."},
+    {COLUMN(TuneRow, bits_per_key, COLUMN_NUMBER), "Bits a key", "The table's bits over `keys`."},
+    {COLUMN(TuneRow, hashes, COLUMN_COUNT), "Hashes", "Positions for each key."},
+    {COLUMN(TuneRow, fingerprint_bits, COLUMN_COUNT), "Fingerprint bits", "The width of a fingerprint."},
+    {COLUMN(TuneRow, bucket_size, COLUMN_COUNT), "Slots a bucket", "Fingerprints that a bucket holds."},
+    {COLUMN(TuneRow, fpr, COLUMN_SHARE), "False-positive rate",
+     "As measured; when on fewer keys, times the model's ratio between the two sizes."},
+    {COLUMN(TuneRow, fpr_low, COLUMN_SHARE), "Rate, at least", "The lower end of its 95% interval."},
+    {COLUMN(TuneRow, fpr_high, COLUMN_SHARE), "Rate, at most", "The upper end."},
+    {COLUMN(TuneRow, fpr_model, COLUMN_SHARE), "Model's rate", "What the design's analytic model expects."},
+    {COLUMN(TuneRow, evidence, COLUMN_TEXT), "Evidence",
+     "measured: on all the keys. scaled: on `measured_keys`, in a filter as much smaller. model: the rate is too small "
+     "to prove in the time, so the model's is trusted, and the probes only agree with it."},
+    {COLUMN(TuneRow, measured_keys, COLUMN_COUNT), "Keys measured", "Keys in the filter that was probed."},
+    {COLUMN(TuneRow, probes, COLUMN_COUNT), "Probes", "Distinct absent keys looked up."},
+    {COLUMN(TuneRow, false_positives, COLUMN_COUNT), "False positives", "Probes that tested present."},
+    {COLUMN(TuneRow, lookup_ns, COLUMN_NUMBER), "Lookup (ns)",
+     "One key after another, half of them hits, in this program's code: with no JVM and no network.", .timing = true},
+    {COLUMN(TuneRow, batch_lookup_ns, COLUMN_NUMBER), "Batch lookup (ns a key)", "The same in batches.",
+     .timing = true},
+    {COLUMN(TuneRow, timed_keys, COLUMN_COUNT), "Keys timed",
+     "Keys in the filter that was timed. A larger one is slower."},
+    {COLUMN(TuneRow, db_qps_peak, COLUMN_NUMBER), "Peak database queries a second",
+     "The worst of all setups and seeds."},
+    {COLUMN(TuneRow, latency_p99_ms, COLUMN_NUMBER), "p99 latency (ms)", "Likewise."},
+    {COLUMN(TuneRow, failed_share, COLUMN_SHARE), "Reads that fail", "Likewise."},
+    {COLUMN(TuneRow, wrongly_rejected, COLUMN_COUNT), "Wrongly rejected", "Likewise."},
+    {COLUMN(TuneRow, traffic_seeds, COLUMN_COUNT), "Seeds simulated", "For each setup."},
+    {COLUMN(TuneRow, fpr_within_memory, COLUMN_SHARE), "Best rate within the memory",
+     "When memory binds: the model's rate for the best that fits `max_memory`."},
+    {COLUMN(TuneRow, breaks_at_keys, COLUMN_COUNT), "Keys at which the goal breaks",
+     "For the best and the recommended. Empty if it still holds at 10 times the keys."},
+    {COLUMN(TuneRow, shards, COLUMN_COUNT), "Shards", "Filters of the real library that it takes; `call` makes each."},
+    {COLUMN(TuneRow, settings, COLUMN_TEXT), "Settings", "The filter, as a scenario spells it."},
+    {COLUMN(TuneRow, call, COLUMN_TEXT), "Call", "For a twin, what creates this filter in production."},
+    {COLUMN(TuneRow, note, COLUMN_TEXT), "Note", "A warning, or why the row has no figures."},
+};
+
+static const Column headroom_columns[] = {
+    {COLUMN(HeadroomRow, times, COLUMN_NUMBER), "Times the keys", "Of those that it was tuned for."},
+    {COLUMN(HeadroomRow, keys, COLUMN_COUNT), "Keys", "Keys offered."},
+    {COLUMN(HeadroomRow, bytes, COLUMN_BYTES), "Memory", "With any growth."},
+    {COLUMN(HeadroomRow, fpr, COLUMN_SHARE), "False-positive rate",
+     "Measured on `measured_keys` and scaled, as in tune.csv. Empty if no probe passed."},
+    {COLUMN(HeadroomRow, fpr_model, COLUMN_SHARE), "Model's rate", "What the design's analytic model expects."},
+    {COLUMN(HeadroomRow, refused_share, COLUMN_SHARE), "Keys refused", "The share of the keys that it turned down."},
+    {COLUMN(HeadroomRow, measured_keys, COLUMN_COUNT), "Keys measured", "Keys in the filter that was probed."},
+};
+
+static const Column model_columns[] = {
+    {COLUMN(ModelRow, bits_per_key, COLUMN_NUMBER), "Bits a key", "The table's bits over the keys."},
+    {COLUMN(ModelRow, hashes, COLUMN_COUNT), "Hashes", "Positions for each key."},
+    {COLUMN(ModelRow, fingerprint_bits, COLUMN_COUNT), "Fingerprint bits", "The width of a fingerprint."},
+    {COLUMN(ModelRow, fpr_model, COLUMN_SHARE), "Model's rate", "What the design's analytic model expects."},
+};
+
+const Table tune_table = {"tune", "One row for each filter that `tune` tried, at its smallest; the best first.",
+                          tune_columns, LENGTH(tune_columns)};
+const Table headroom_table = {"headroom",
+                              "The best and the recommended filter, overfilled: one row for each key count.",
+                              headroom_columns, LENGTH(headroom_columns)};
+const Table heatmap_table = {
+    "heatmap", "The recommended design's model: one row for each size and hash count or fingerprint width.",
+    model_columns, LENGTH(model_columns)};
+const Table frontier_table = {"frontier", "Each design's model: one row for each size.", model_columns,
+                              LENGTH(model_columns)};

@@ -1,0 +1,53 @@
+// The rows that `tune` writes. results.c describes each column.
+#pragma once
+
+#include "base/table.h"
+#include "filters/filter.h"
+
+// The words of `evidence`.
+#define EVIDENCE_MEASURED "measured"
+#define EVIDENCE_SCALED "scaled"
+#define EVIDENCE_MODEL "model"
+
+// The words of `binds`.
+#define BINDS_MEMORY "memory"
+#define BINDS_RATE "rate"
+#define BINDS_TRAFFIC "traffic"
+#define BINDS_REJECTS "rejects"
+#define BINDS_DESIGN "design"
+
+typedef struct {
+    uint64_t meets_goal, recommended;
+    char binds[12];
+    uint64_t keys, bytes;
+    double bits_per_key;
+    uint64_t hashes, fingerprint_bits, bucket_size;
+    double fpr, fpr_low, fpr_high, fpr_model;
+    char evidence[12];
+    uint64_t measured_keys, probes, false_positives;
+    double lookup_ns, batch_lookup_ns;
+    uint64_t timed_keys;
+    double db_qps_peak, latency_p99_ms, failed_share;
+    uint64_t wrongly_rejected, traffic_seeds;
+    double fpr_within_memory;
+    uint64_t breaks_at_keys, shards;
+    char settings[200];
+    char call[FILTER_CALL_BYTES];
+    char note[NOTE_BYTES];
+} TuneRow;
+
+typedef struct {
+    double times;
+    uint64_t keys, bytes;
+    double fpr, fpr_model, refused_share;
+    uint64_t measured_keys;
+} HeadroomRow;
+
+// A point of the heat map or of the frontier.
+typedef struct {
+    double bits_per_key;
+    uint64_t hashes, fingerprint_bits;
+    double fpr_model;
+} ModelRow;
+
+extern const Table tune_table, headroom_table, heatmap_table, frontier_table;

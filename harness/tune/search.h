@@ -1,0 +1,18 @@
+// Searches a contender's open settings with its analytic model. Nothing is allocated or measured.
+#pragma once
+
+#include "harness/tune/contender.h"
+
+// The smallest configuration whose rate, as corrected by measurement, is at most `rate`. If there is none it returns
+// false and gives the one with the lowest rate; and if the filter cannot be planned at all, `pick->plan.spec.type` is
+// NULL and `error` says why.
+bool search_by_rate(const Contender *contender, double rate, Pick *pick, Error *error);
+
+// The lowest rate within `bytes`; or false and the smallest, as above.
+bool search_by_memory(const Contender *contender, uint64_t bytes, Pick *pick, Error *error);
+
+// Plans one configuration for the contender's keys.
+bool search_plan(const Contender *contender, const FilterSpec *spec, Pick *pick, Error *error);
+
+// Whether the user left the size for the search to choose.
+bool search_has_size(const Contender *contender);

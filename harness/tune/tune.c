@@ -1,0 +1,205 @@
+// Every contender is settled with a modest effort. The best and the recommended are then settled again with a large
+// one, until those two places stop changing hands.
+#include "harness/tune/tune.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/machine.h"
+#include "base/parallel.h"
+#include "base/statistics.h"
+#include "harness/measure/timing.h"
+#include "harness/tune/replica.h"
+#include "harness/tune/search.h"
+#include "harness/tune/settle.h"
+#include "harness/tune/write.h"
+
+// What a minute of `time_ns` buys.
+static const Effort first_effort = {.most_keys = 4000000, .most_probes = 25000000, .seeds = 3};
+static const Effort final_effort = {.most_keys = 120000000, .most_probes = 400000000, .seeds = 8};
+
+enum { TIMED_LOOKUPS = 50000, TIMED_ROUNDS = 3 };
+
+typedef struct {
+    const Tuning *tuning;
+    Contender *ranked[CONTENDERS_MOST];
+    size_t count;
+    Finalists finalists;
+
+    Contender *const *taking_part; // in the stage that is running
+    size_t taking_count;
+    Effort effort;
+    const char *stage;
+    double done_before, share; // of the whole work: before this stage, and in it
+} Contest;
+
+static int compare_numbers(double a, double b) { return (a > b) - (a < b); }
+
+// How far the worst figure is over its goal, which orders the misses.
+static double excess(const Contender *contender) {
+    const TuneRow *row = &contender->row;
+    const Goal *goal = &contender->hardest.goal;
+    if (!contender->possible || strcmp(row->binds, BINDS_REJECTS) == 0)
+        return contender->possible ? 1e300 : INFINITY;
+    const double on_traffic =
+        fmax(fmax(row->db_qps_peak / fmax(goal->max_db_qps, 1e-9), row->failed_share / fmax(goal->max_failed, 1e-9)),
+             row->latency_p99_ms * MILLISECOND_NS / (double)goal->max_p99_ns);
+    const double on_rate = (isnan(row->fpr) ? row->fpr_model : row->fpr) / goal->max_fpr;
+    return fmax(fmax(on_rate, (double)row->bytes / (double)goal->max_memory), goal_on_traffic(goal) ? on_traffic : 0);
+}
+
+static int compare_contenders(const void *first, const void *second) {
+    const Contender *a = *(Contender *const *)first, *b = *(Contender *const *)second;
+    int order = compare_numbers((double)b->row.meets_goal, (double)a->row.meets_goal);
+    if (order == 0 && !a->row.meets_goal) // misses within 2% of each other are as near
+        order = compare_numbers(round(log(excess(a)) * 50), round(log(excess(b)) * 50));
+    else if (order == 0 && goal_on_memory_alone(&a->hardest.goal))
+        order = compare_numbers(a->pick.rate, b->pick.rate);
+    order = order != 0 ? order : compare_numbers((double)a->row.bytes, (double)b->row.bytes);
+    return order != 0 ? order : (a > b) - (a < b);
+}
+
+static void rank(Contest *contest) {
+    qsort(contest->ranked, contest->count, sizeof(Contender *), compare_contenders);
+    Contender *best = contest->ranked[0], *recommended = best;
+    // No filter at all needs no library.
+    for (size_t i = contest->count; best->row.bytes > 0 && i-- > 0;)
+        if (contest->ranked[i]->row.meets_goal && contender_deployable(contest->ranked[i]))
+            recommended = contest->ranked[i];
+    contest->finalists = (Finalists){{best, recommended}, .count = recommended == best ? 1 : 2};
+}
+
+static Effort effort_for(const Contest *contest, const Effort *minute, unsigned at_once) {
+    const Tuning *tuning = contest->tuning;
+    const double minutes = (double)tuning->time_ns / (60.0 * SECOND_NS);
+    Effort effort = {
+        count_from((double)minute->most_keys * minutes) + 1, count_from((double)minute->most_probes * minutes) + 1,
+        machine_memory_available() / 10 * 8 / tuning->jobs,  minute->seeds,
+        (unsigned)max_u64(1, tuning->jobs / at_once),        NAN};
+    for (size_t i = 0; i < contest->count; i++)
+        if (contest->ranked[i]->final)
+            effort.traffic_hint = fmax(effort.traffic_hint, contest->ranked[i]->traffic_rate);
+    return effort;
+}
+
+static void tick(void *context, uint64_t ended) {
+    const Contest *contest = context;
+    const double done = contest->done_before + contest->share * (double)ended / (double)contest->taking_count;
+    contest->tuning->progress(contest->tuning->context, contest->stage, done);
+}
+
+static bool run_stage(Contest *contest, const char *stage, double share, unsigned jobs,
+                      bool (*task)(void *, uint64_t, Error *), Error *error) {
+    contest->stage = stage;
+    contest->share = share * (1 - contest->done_before);
+    const bool ok = contest->taking_count == 0 ||
+                    parallel_run(&(Parallel){contest->taking_count, jobs, task, contest, tick}, error);
+    contest->done_before += contest->share;
+    return ok;
+}
+
+static bool settle_task(void *context, uint64_t index, Error *error) {
+    const Contest *contest = context;
+    return settle(contest->taking_part[index], &contest->effort, error);
+}
+
+// Settles those of `contenders` that have not had the final effort.
+static bool settle_these(Contest *contest, Contender *const *contenders, size_t count, bool final, Error *error) {
+    Contender *chosen[CONTENDERS_MOST];
+    contest->taking_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!contenders[i]->final)
+            chosen[contest->taking_count++] = contenders[i];
+    contest->taking_part = chosen;
+    contest->effort =
+        effort_for(contest, final ? &final_effort : &first_effort, (unsigned)max_u64(1, contest->taking_count));
+    const bool ok = run_stage(contest, final ? "proving the best" : "measuring each design", 0.45,
+                              contest->tuning->jobs, settle_task, error);
+    for (size_t i = 0; i < contest->taking_count; i++)
+        chosen[i]->final = final;
+    contest->taking_part = NULL;
+    return ok;
+}
+
+// One contender finds the rate that the traffic allows, and the others start from it.
+static bool scout_traffic(Contest *contest, Error *error) {
+    for (size_t i = 0; i < contest->count && goal_on_traffic(&contest->ranked[0]->hardest.goal); i++)
+        if (contest->ranked[i]->possible && search_has_size(contest->ranked[i]))
+            return settle_these(contest, &contest->ranked[i], 1, true, error);
+    return true;
+}
+
+static bool headroom_task(void *context, uint64_t index, Error *error) {
+    Contest *contest = context;
+    Contender *contender = contest->finalists.contenders[index];
+    return !contender->row.meets_goal ||
+           headroom_measure(contender, contest->effort.most_bytes, &contest->finalists.headroom[index], error);
+}
+
+// All are timed at one size, so that the times can be compared.
+static bool timing_task(void *context, uint64_t index, Error *error) {
+    const Contest *contest = context;
+    Contender *contender = contest->ranked[index];
+    if (!contender->possible)
+        return true;
+    const SpeedSettings settings = {.hit_ratio = 0.5, .repeats = 1, .lookups = TIMED_LOOKUPS, .threads = 1};
+    Pcg pcg = pcg_stream(contender->hardest.seed, "lookups");
+    double single_ns[TIMED_ROUNDS] = {0}, batch_ns[TIMED_ROUNDS] = {0};
+    Replica replica;
+    bool ok = replica_build(&replica, contender, contest->effort.most_keys, contest->effort.most_bytes, 1, error);
+    for (size_t round = 0; ok && round < TIMED_ROUNDS; round++) {
+        LookupTimes times;
+        ok = timing_lookups(replica.trial.filter, &replica.trial.keys, replica.rows, &settings, &pcg, &times, error);
+        single_ns[round] = times.ns[LOOKUP_SINGLE];
+        batch_ns[round] = times.ns[LOOKUP_BATCH];
+    }
+    trial_close(&replica.trial);
+    contender->row.lookup_ns = statistics_median(single_ns, TIMED_ROUNDS).value;
+    contender->row.batch_lookup_ns = statistics_median(batch_ns, TIMED_ROUNDS).value;
+    contender->row.timed_keys = replica.rows;
+    return ok;
+}
+
+static void answer_by_model(Contest *contest) {
+    const Effort effort = effort_for(contest, &final_effort, 1);
+    for (size_t i = 0; i < contest->count; i++)
+        settle_by_model(contest->ranked[i], &effort);
+    Contest preview = *contest;
+    rank(&preview);
+    const Finalists *finalists = &preview.finalists;
+    if (finalists->contenders[0]->row.meets_goal && !goal_on_traffic(&finalists->contenders[0]->hardest.goal))
+        contest->tuning->model_answer(contest->tuning->context, &finalists->contenders[0]->row,
+                                      &finalists->contenders[1]->row);
+}
+
+static bool run_contest(Contest *contest, Error *error) {
+    answer_by_model(contest);
+    bool ok = scout_traffic(contest, error) && settle_these(contest, contest->ranked, contest->count, false, error);
+    rank(contest);
+    Finalists *finalists = &contest->finalists;
+    while (ok && finalists->contenders[0]->row.meets_goal &&
+           !(finalists->contenders[0]->final && finalists->contenders[1]->final)) {
+        ok = settle_these(contest, finalists->contenders, finalists->count, true, error);
+        rank(contest);
+    }
+    finalists->contenders[1]->row.recommended = finalists->contenders[1]->row.meets_goal;
+    contest->effort = effort_for(contest, &first_effort, 1);
+    contest->taking_count = finalists->count;
+    ok = ok && run_stage(contest, "headroom", 0.3, contest->tuning->jobs, headroom_task, error);
+    contest->taking_count = contest->count;
+    return ok && run_stage(contest, "timing lookups", 1, 1, timing_task, error);
+}
+
+bool tune_run(const Tuning *tuning, bool *goal_met, Error *error) {
+    Contest contest = {tuning};
+    Contender *contenders = contenders_make(tuning->scenario, &contest.count, error);
+    if (contenders == NULL)
+        return false;
+    for (size_t i = 0; i < contest.count; i++)
+        contest.ranked[i] = &contenders[i];
+    const bool ok = run_contest(&contest, error) &&
+                    tune_write(tuning->folder, contest.ranked, contest.count, &contest.finalists, error);
+    *goal_met = contest.ranked[0]->row.meets_goal == 1;
+    free(contenders);
+    return ok;
+}

@@ -1,0 +1,81 @@
+// Writes tune's CSV files and scenarios.
+#include "harness/tune/write.h"
+
+#include <stdlib.h>
+
+#include "harness/report/csv_out.h"
+#include "harness/report/run_info.h"
+#include "harness/tune/maps.h"
+#include "harness/tune/tune.h"
+
+static Case winning_case(const Contender *contender) {
+    Case c = contender->hardest;
+    c.filter = contender->possible ? contender->spelled : c.filter;
+    c.setup = contender->binding_setup != NULL ? contender->binding_setup : c.setup;
+    return c;
+}
+
+static bool put_rows(FILE *file, const Contender *contender, const Table *table, const void *rows, size_t row_bytes,
+                     size_t count, Error *error) {
+    const Case c = winning_case(contender);
+    char *labels = csv_labels(contender->scenario, &c);
+    for (size_t i = 0; labels != NULL && i < count; i++)
+        csv_put_row(file, labels, table, (const char *)rows + i * row_bytes);
+    const bool ok = labels != NULL || error_no_memory(error);
+    free(labels);
+    return ok;
+}
+
+static bool write_candidates(const char *folder, Contender *const *ranked, size_t count, Error *error) {
+    FILE *file = csv_create(folder, ranked[0]->scenario, &tune_table, error);
+    bool ok = file != NULL;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = put_rows(file, ranked[i], &tune_table, &ranked[i]->row, sizeof(TuneRow), 1, error);
+    return output_close(file, ok, tune_table.name, error);
+}
+
+static bool write_headroom(const char *folder, const Finalists *finalists, Error *error) {
+    FILE *file = csv_create(folder, finalists->contenders[0]->scenario, &headroom_table, error);
+    bool ok = file != NULL;
+    for (size_t i = 0; ok && i < finalists->count; i++)
+        ok = put_rows(file, finalists->contenders[i], &headroom_table, finalists->headroom[i].rows, sizeof(HeadroomRow),
+                      finalists->headroom[i].count, error);
+    return output_close(file, ok, headroom_table.name, error);
+}
+
+// Of the recommended filter; or, if that has nothing to map, of the best that has.
+static bool write_heat_map(const char *folder, Contender *const *ranked, size_t count, const Contender *chosen,
+                           Error *error) {
+    ModelRow rows[MAP_ROWS_MOST];
+    size_t cells = chosen->possible ? maps_heat(chosen, rows) : 0;
+    for (size_t i = 0; cells == 0 && i < count && ranked[i]->possible; i++)
+        cells = maps_heat(chosen = ranked[i], rows);
+    FILE *file = csv_create(folder, chosen->scenario, &heatmap_table, error);
+    return output_close(file, file != NULL && put_rows(file, chosen, &heatmap_table, rows, sizeof *rows, cells, error),
+                        heatmap_table.name, error);
+}
+
+static bool write_frontier(const char *folder, Contender *const *ranked, size_t count, Error *error) {
+    const double goal = ranked[0]->hardest.goal.max_fpr, found = ranked[0]->pick.rate;
+    const double centre = !isnan(goal) ? goal : found > 0 && found < 0.5 ? found : 0.01;
+    FILE *file = csv_create(folder, ranked[0]->scenario, &frontier_table, error);
+    bool ok = file != NULL;
+    for (size_t i = 0; ok && i < count && ranked[i]->possible; i++) {
+        ModelRow rows[MAP_ROWS_MOST];
+        ok = put_rows(file, ranked[i], &frontier_table, rows, sizeof *rows, maps_frontier(ranked[i], centre, rows),
+                      error);
+    }
+    return output_close(file, ok, frontier_table.name, error);
+}
+
+bool tune_write(const char *folder, Contender *const *ranked, size_t count, const Finalists *finalists, Error *error) {
+    static const char *const names[] = {TUNED_FILE, RECOMMENDED_FILE};
+    bool ok = write_candidates(folder, ranked, count, error) && write_headroom(folder, finalists, error) &&
+              write_heat_map(folder, ranked, count, finalists->contenders[finalists->count - 1], error) &&
+              write_frontier(folder, ranked, count, error);
+    for (size_t i = 0; ok && i < LENGTH(names) && i < finalists->count && ranked[0]->row.meets_goal; i++) {
+        const Case winner = winning_case(finalists->contenders[i]);
+        ok = run_scenario_write(folder, names[i], ranked[0]->scenario, &winner, error);
+    }
+    return ok;
+}

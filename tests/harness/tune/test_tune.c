@@ -1,0 +1,151 @@
+// `tune` through the program, against theory and against exhaustive sweeps.
+#include "tests/support/program.h"
+
+typedef struct {
+    const char *folder;
+    Csv csv;
+    Outcome outcome;
+} Tuned;
+
+static Tuned tune_with(int status, const char *const *words) {
+    const char *all[32] = {"tune", "--no-plots", "--out", scratch_folder()};
+    for (size_t i = 0; words[i] != NULL; i++)
+        all[4 + i] = words[i];
+    const Outcome outcome = program_call(all);
+    require(outcome.status == status, "exit status %d: %s", outcome.status, outcome.err);
+    return (Tuned){all[3], status < 2 ? csv_load(all[3], "tune") : (Csv){0}, outcome};
+}
+
+#define TUNE(status, ...) tune_with(status, (const char *const[]){__VA_ARGS__, NULL})
+#define TUNE_FILE(status, yaml) TUNE(status, scratch_file("case.yaml", yaml))
+
+static Csv run_again(const Tuned *tuned, const char *file, const char *table, const char *override) {
+    const char *out = scratch_folder();
+    const Outcome outcome = FILTERBENCH("run", scratch_text("%s/%s", tuned->folder, file), "--no-plots", "--out", out,
+                                        "--set", "seed=101..110", "--set", override);
+    require(outcome.status == 0, "exit status %d: %s", outcome.status, outcome.err);
+    return csv_load(out, table);
+}
+
+TEST(the_search_is_within_3_percent_of_an_exhaustive_sweep) {
+    static const char *const spaces[][2] = {{"bloom", "{type: bloom, bits_per_key: 5.8..7 step 0.05, hashes: 3..6}"},
+                                            {"cuckoo",
+                                             "{type: cuckoo, bits_per_key: 6..9 step 0.1, bucket_size: [2, 4, 8]}, "
+                                             "{type: cuckoo, bits_per_key: 6..9 step 0.1, semi_sorted: true}"},
+                                            {"redisson", "{type: redisson, fpr: 3%..5% step 0.05%}"},
+                                            {"fuse", "{type: fuse, fingerprint_bits: 3..7, arity: [3, 4]}"}};
+    for (size_t i = 0; i < LENGTH(spaces); i++) {
+        const char *form = "keys: {count: 50k}\naccuracy: {probes: 100k}\ngoal: {max_fpr: 5%%}\nfilters: [%s]";
+        const Csv sweep = csv_load(program_run(scratch_text(form, spaces[i][1])), "accuracy");
+        double least = INFINITY;
+        for (size_t row = 0; row < sweep.rows; row++) // by tune's own standard of proof
+            if (csv_number(&sweep, row, "fpr_high") <= 0.98 * 0.05 && csv_number(&sweep, row, "false_negatives") == 0)
+                least = fmin(least, csv_number(&sweep, row, "bytes"));
+        const Tuned tuned = TUNE_FILE(0, scratch_text(form, spaces[i][0]));
+        assert_near(csv_number(&tuned.csv, 0, "bytes"), least, 0.03);
+    }
+}
+
+TEST(the_answer_holds_for_other_keys_even_when_they_are_few) {
+    static const char *const types[] = {"bloom", "blocked-bloom", "guava", "redisson"};
+    for (size_t i = 0; i < LENGTH(types); i++) {
+        const Tuned tuned = TUNE(0, "--keys", "2000", "--fpr", "3%", "--type", types[i], "--set", "keys.layout=random");
+        const Csv again = run_again(&tuned, "tuned.yaml", "accuracy", "accuracy.probes=200k");
+        for (size_t row = 0; row < again.rows; row++)
+            assert_between(csv_number(&again, row, "fpr"), 0.018, 0.03);
+    }
+}
+
+TEST(it_tries_what_can_do_the_job_and_recommends_what_can_be_deployed) {
+    const Tuned tuned = TUNE(0, "--keys", "20k", "--fpr", "3%", "--deletes", "--growth", "3x");
+    static const char *const deleting[] = {"cuckoo", "quotient", "redisbloom-cf", "counting-bloom", "exact"};
+    assert_int_equal(tuned.csv.rows, LENGTH(deleting));
+    for (size_t i = 0; i < LENGTH(deleting); i++) {
+        const size_t row = CSV_ROW(&tuned.csv, "type", deleting[i]);
+        assert_between(csv_number(&tuned.csv, row, "bytes"), csv_number(&tuned.csv, row - (row > 0), "bytes"),
+                       INFINITY);
+        assert_near(csv_number(&tuned.csv, row, "keys"), 60000, 0);
+        assert_between(csv_number(&tuned.csv, row, "fpr_high"), 0, 0.98 * 0.03);
+    }
+    assert_contains(csv_text(&tuned.csv, CSV_ROW(&tuned.csv, "recommended", "1"), "call"), "CF.RESERVE key ");
+    assert_contains(file_text(scratch_text("%s/tuned.yaml", tuned.folder)), "type: cuckoo");
+    assert_contains(file_text(scratch_text("%s/recommended.yaml", tuned.folder)), "type: redisbloom-cf");
+}
+
+TEST(headroom_follows_the_textbook) {
+    const Tuned tuned = TUNE(0, "--keys", "100k", "--fpr", "1%", "--type", "bloom");
+    const Csv headroom = csv_load(tuned.folder, "headroom");
+    const double bits = 8 * csv_number(&tuned.csv, 0, "bytes"), hashes = csv_number(&tuned.csv, 0, "hashes");
+    static const double times[] = {1.5, 2, 5, 10};
+    for (size_t row = 0; row < LENGTH(times); row++)
+        assert_near(csv_number(&headroom, row, "fpr"), pow(-expm1(-hashes * 1e5 * times[row] / bits), hashes), 0.04);
+    assert_near(csv_number(&tuned.csv, 0, "breaks_at_keys"), -bits / hashes * log1p(-pow(0.01, 1 / hashes)), 0.001);
+}
+
+TEST(it_says_what_was_extrapolated) {
+    const Tuned large = TUNE(0, "--keys", "800M", "--fpr", "1%", "--type", "redisson", "--time", "1s");
+    assert_string_equal(csv_text(&large.csv, 0, "evidence"), "scaled");
+    assert_between(csv_number(&large.csv, 0, "measured_keys"), 1e6, 2e6);
+    assert_string_equal(csv_text(&large.csv, 0, "shards"), "2");
+    assert_contains(csv_text(&large.csv, 0, "call"), "tryInit(400000000L, ");
+
+    const Tuned tiny = TUNE(0, "--keys", "10k", "--fpr", "1e-10", "--type", "bloom", "--time", "1s");
+    assert_string_equal(csv_text(&tiny.csv, 0, "evidence"), "model");
+    assert_near(csv_number(&tiny.csv, 0, "bits_per_key"), -log(1e-10) / (M_LN2 * M_LN2), 0.015);
+}
+
+TEST(when_memory_binds_it_gives_the_nearest_miss) {
+    const Tuned tuned =
+        TUNE(1, "--keys", "100k", "--fpr", "1%", "--max-memory", "100kB", "--type", "counting-bloom,bloom");
+    assert_string_equal(csv_text(&tuned.csv, 0, "type"), "bloom");
+    assert_string_equal(csv_text(&tuned.csv, 0, "binds"), "memory");
+    assert_near(csv_number(&tuned.csv, 0, "fpr_within_memory"), 0.0216, 0.02); // 8 bits a key, 6 hashes
+    assert_null(file_text(scratch_text("%s/tuned.yaml", tuned.folder)));
+
+    const Tuned within = TUNE(0, "--keys", "100k", "--max-memory", "100kB", "--type", "bloom");
+    assert_near(csv_number(&within.csv, 0, "fpr"), 0.0216, 0.04);
+}
+
+static const char attacked[] =
+    "keys: {count: 20k}\nfilters: [bloom, blocked-bloom]\ncache: {ttl: none, warm: preload}\n"
+    "traffic: {duration: 5s, rate: 1k}\ngoal: {max_db_qps: 500}\n"
+    "events: [{type: attack, at: 0, rate: 10k}]\n";
+
+TEST(a_goal_on_traffic_holds_in_each_setup_and_for_other_seeds) {
+    const Tuned tuned =
+        TUNE_FILE(0, scratch_text("%ssetups: [mild, {name: fierce, events.attack.rate: 20k}]", attacked));
+    assert_between(csv_number(&tuned.csv, 0, "fpr") * 20000, 370,
+                   470); // the busiest second is 1 to 3 sigma over the mean
+    assert_between(csv_number(&tuned.csv, 1, "fpr") * 20000, 350, 470);
+    const Csv again = run_again(&tuned, "tuned.yaml", "traffic", "traffic.rate=1k");
+    for (size_t row = 0; row < again.rows; row++)
+        assert_string_equal(csv_text(&again, row, "meets_goal"), "1");
+}
+
+TEST(no_filter_stops_traffic_for_keys_that_exist) {
+    const Tuned tuned = TUNE_FILE(1, scratch_text("%ssetups: [{name: uncached, cache.capacity: 0}]", attacked));
+    assert_string_equal(csv_text(&tuned.csv, 0, "binds"), "traffic");
+    assert_between(csv_number(&tuned.csv, 0, "db_qps_peak"), 1000, 1150);
+}
+
+TEST(mistakes_name_the_option_that_was_typed) {
+    assert_contains(TUNE(2, "--keys", "1M", "--fpr", "1").outcome.err, "--fpr 1: ");
+    assert_contains(TUNE(2, "--keys", "1M", "--fpr", "1%", "--type", "guave").outcome.err, "did you mean 'guava'?");
+    assert_contains(TUNE(2, "--keys", "1M").outcome.err, "needs a goal");
+    assert_contains(TUNE(2, "--fpr", "1%").outcome.err, "--keys");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_search_is_within_3_percent_of_an_exhaustive_sweep),
+        cmocka_unit_test(the_answer_holds_for_other_keys_even_when_they_are_few),
+        cmocka_unit_test(it_tries_what_can_do_the_job_and_recommends_what_can_be_deployed),
+        cmocka_unit_test(headroom_follows_the_textbook),
+        cmocka_unit_test(it_says_what_was_extrapolated),
+        cmocka_unit_test(when_memory_binds_it_gives_the_nearest_miss),
+        cmocka_unit_test(a_goal_on_traffic_holds_in_each_setup_and_for_other_seeds),
+        cmocka_unit_test(no_filter_stops_traffic_for_keys_that_exist),
+        cmocka_unit_test(mistakes_name_the_option_that_was_typed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
