@@ -17,6 +17,10 @@ void text_append(char *buffer, size_t size, const char *format, ...) {
     va_end(arguments);
 }
 
+bool text_ends_with(const char *text, const char *end) {
+    return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
+}
+
 void text_make_printable(char *text, bool keep_newlines) {
     char *out = text;
     for (const unsigned char *in = (const unsigned char *)text; *in != '\0'; in++) {

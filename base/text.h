@@ -19,6 +19,8 @@ ShortText text_time(double time_ns); // 200 us, 1.5 s
 // Appends to the string in `buffer`, cutting what does not fit.
 void text_append(char *buffer, size_t size, const char *format, ...) __attribute__((format(printf, 3, 4)));
 
+bool text_ends_with(const char *text, const char *end);
+
 // Turns control characters into spaces, since they could act in a terminal or a script, and drops spaces at the end.
 void text_make_printable(char *text, bool keep_newlines);
 

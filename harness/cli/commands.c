@@ -7,6 +7,7 @@
     X(check) \
     X(tune) \
     X(conform) \
+    X(report) \
     X(new) \
     X(help)
 // clang-format on

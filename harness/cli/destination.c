@@ -1,13 +1,20 @@
 // Where a command's results go.
 #include "harness/cli/destination.h"
 
+#include <unistd.h>
+
 #include "base/clock.h"
+
+const char *destination_parent(const Arguments *arguments) {
+    const char *out = arguments_value(arguments, &out_option);
+    return out != NULL ? out : "results";
+}
 
 Path destination_path(const Arguments *arguments, const Scenario *scenario, bool several) {
     const char *out = arguments_value(arguments, &out_option);
     Case first;
     scenario_case(scenario, 0, &first);
-    Path path = output_path(out != NULL ? out : "results", folder_name_for(first.name).text);
+    Path path = output_path(destination_parent(arguments), folder_name_for(first.name).text);
     if (out != NULL && !several)
         snprintf(path.text, sizeof path.text, "%s", out);
     return path;
@@ -30,27 +37,68 @@ static bool nothing_in_the_way(const Folder *folder, const Scenario *scenario, E
     return ok;
 }
 
+bool destination_open_folder(Destination *destination, const char *path, Error *error) {
+    destination->digest = NULL;
+    destination->cleanup = (Cleanup){discard, &destination->folder};
+    const bool opened = folder_open(&destination->folder, path, error);
+    interrupt_push(&destination->cleanup);
+    return opened && folder_may_write(&destination->folder, REPORT_FILE, error);
+}
+
 bool destination_open(Destination *destination, const char *path, const char *command, const Scenario *scenario,
                       Error *error) {
-    Folder *folder = &destination->folder;
+    const Folder *folder = &destination->folder;
     destination->info = run_info_make(command, scenario);
     destination->start_ns = clock_ns();
-    destination->cleanup = (Cleanup){discard, folder};
-    const bool opened = folder_open(folder, path, error);
-    interrupt_push(&destination->cleanup);
-    return opened && nothing_in_the_way(folder, scenario, error) &&
+    return destination_open_folder(destination, path, error) && nothing_in_the_way(folder, scenario, error) &&
            run_scenario_write(folder->staging.text, SCENARIO_FILE, scenario, NULL, error);
 }
 
-bool destination_publish(Destination *destination, const Arguments *arguments, Error *error) {
-    (void)arguments;
-    destination->info.elapsed_s = round((double)(clock_ns() - destination->start_ns) / MILLISECOND_NS) / 1000;
-    if (!run_info_write(destination->folder.staging.text, &destination->info, 1, error))
-        return false;
+static bool publish(const Folder *folder, Error *error) {
     interrupt_hold();
-    const bool ok = folder_publish(&destination->folder, error);
+    const bool ok = folder_publish(folder, error);
     interrupt_release();
     return ok;
+}
+
+static bool publish_without_report(const Folder *folder, Error *error) {
+    unlink(output_path(folder->staging.text, REPORT_FILE).text);
+    if (publish(folder, error))
+        error_prefix(error, "the CSV files are in %s, but their report could not be made: ", folder->path.text);
+    error->kind = ERROR_FAILED;
+    return false;
+}
+
+bool destination_show(Destination *destination, Report *report, const Arguments *arguments, Error *error) {
+    const Folder *folder = &destination->folder;
+    const PlotFormats formats = arguments_value(arguments, &no_plots_option) != NULL ? PLOTS_NONE
+                                : arguments_value(arguments, &png_option) != NULL    ? PLOTS_SVG_AND_PNG
+                                                                                     : PLOTS_SVG;
+    if (!report_write(report, folder, formats, error))
+        return publish_without_report(folder, error);
+    if (!publish(folder, error))
+        return false;
+    const Terminal output = terminal_for(stdout), errors = terminal_for(stderr);
+    terminal_say(&errors, STYLE_BOLD, 0, report->trouble);
+    report_print(report, folder->path.text, &output);
+    fflush(stdout);
+    if (destination->digest != NULL)
+        report_digest(report, destination->digest);
+    return true;
+}
+
+bool destination_present(Destination *destination, const Arguments *arguments, Error *error) {
+    Report *report = report_make(destination->folder.staging.text, (Reading){0}, error);
+    const bool ok = report != NULL ? destination_show(destination, report, arguments, error)
+                                   : publish_without_report(&destination->folder, error);
+    report_free(report);
+    return ok;
+}
+
+bool destination_publish(Destination *destination, const Arguments *arguments, Error *error) {
+    destination->info.elapsed_s = (double)((clock_ns() - destination->start_ns) / MILLISECOND_NS) / 1000;
+    return run_info_write(destination->folder.staging.text, &destination->info, 1, error) &&
+           destination_present(destination, arguments, error);
 }
 
 void destination_close(Destination *destination) {

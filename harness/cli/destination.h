@@ -3,7 +3,7 @@
 
 #include "harness/cli/interrupt.h"
 #include "harness/cli/options.h"
-#include "harness/report/folder.h"
+#include "harness/report/report.h"
 #include "harness/report/run_info.h"
 
 // It must not move between destination_open and destination_close.
@@ -12,8 +12,11 @@ typedef struct {
     RunInfo info;
     int64_t start_ns;
     Cleanup cleanup;
+    Digest *digest; // optional, after destination_open: takes what a suite's index needs
 } Destination;
 
+// The folder that holds the results folders of several scenarios.
+const char *destination_parent(const Arguments *arguments);
 // results/NAME, or as --out says. `several` is whether the command runs more than one scenario.
 Path destination_path(const Arguments *arguments, const Scenario *scenario, bool several);
 
@@ -22,6 +25,14 @@ Path destination_path(const Arguments *arguments, const Scenario *scenario, bool
 bool destination_open(Destination *destination, const char *path, const char *command, const Scenario *scenario,
                       Error *error);
 
-// Completes the results, which the command has written as CSV, and puts them in place of the earlier ones.
+// Completes the results, which the command has written as CSV, with run.csv, the plots and the report. Then puts them
+// in place of the earlier ones, and prints the summary.
 bool destination_publish(Destination *destination, const Arguments *arguments, Error *error);
 void destination_close(Destination *destination);
+
+// For commands that make results from others. Call destination_close even if it fails.
+bool destination_open_folder(Destination *destination, const char *path, Error *error);
+// The part of destination_publish that follows run.csv. A report that cannot be made does not hold the results back.
+bool destination_present(Destination *destination, const Arguments *arguments, Error *error);
+// Writes the report's files, publishes and prints.
+bool destination_show(Destination *destination, Report *report, const Arguments *arguments, Error *error);

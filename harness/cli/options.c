@@ -6,6 +6,7 @@
 #include "base/machine.h"
 #include "base/parallel.h"
 #include "filters/plugin.h"
+#include "harness/report/report.h"
 
 const Option out_option = {"out", "DIR",
                            "Write the results here, not to results/NAME. With several scenarios, to DIR/NAME."};
@@ -14,6 +15,7 @@ const Option set_option = {"set", "PATH=VALUE",
                            .repeats = true};
 const Option jobs_option = {"jobs", "N", "Run at most N cases at once. The default is the number of cores."};
 const Option no_plots_option = {"no-plots", NULL, "Draw no plots."};
+const Option png_option = {"png", NULL, "Draw each plot as PNG as well as SVG."};
 const Option isa_option = {"isa", "NAME",
                            "Use these kernels: baseline, avx2 or avx512. The default is the CPU's best."};
 const Option plugin_option = {"plugin", "FILE", "Load a filter type from this shared object, and so run its code.",
@@ -57,7 +59,8 @@ bool options_load(const Arguments *arguments, ScenarioSource source, Loaded *loa
             overrides[source.override_count++] = arguments->given[i].value;
     loaded->scenario = scenario_load(&source, error);
     free(overrides);
-    if (loaded->scenario == NULL || !scenario_open_inputs(loaded->scenario, error))
+    if (loaded->scenario == NULL || !report_check(loaded->scenario, error) ||
+        !scenario_open_inputs(loaded->scenario, error))
         return false;
     loaded->needs = calloc(scenario_case_count(loaded->scenario), sizeof *loaded->needs);
     return loaded->needs != NULL ? scenario_check(loaded->scenario, loaded->needs, error) : error_no_memory(error);

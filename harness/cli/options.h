@@ -4,7 +4,7 @@
 #include "harness/cli/command.h"
 #include "harness/scenario/scenario.h"
 
-extern const Option out_option, set_option, jobs_option, no_plots_option, isa_option, plugin_option;
+extern const Option out_option, set_option, jobs_option, no_plots_option, png_option, isa_option, plugin_option;
 
 // The filter types, for --isa and with each --plugin. Call it once; they last as long as the arguments.
 bool options_registry(const Arguments *arguments, Registry *registry, Error *error);

@@ -5,6 +5,7 @@
 
 #include "harness/cli/destination.h"
 #include "harness/cli/progress.h"
+#include "harness/cli/suite.h"
 #include "harness/runner.h"
 
 static const Option shard_option = {"shard", "I/N", "Run only part I of N of the cases, counting from 1; see merge."};
@@ -34,7 +35,7 @@ static bool load_all(const Arguments *arguments, const Registry *registry, Loade
     return true;
 }
 
-static bool run_one(const Arguments *arguments, Run run, bool *goal_met, Error *error) {
+static bool run_one(const Arguments *arguments, Run run, Digest *digest, bool *goal_met, Error *error) {
     const Path path = destination_path(arguments, run.scenario, arguments->operand_count > 1);
     Case first;
     scenario_case(run.scenario, 0, &first);
@@ -46,12 +47,13 @@ static bool run_one(const Arguments *arguments, Run run, bool *goal_met, Error *
     bool ok =
         destination_open(&destination, path.text, "run", run.scenario, error) && runner_run(&run, goal_met, error);
     progress_clear(&progress);
+    destination.digest = digest;
     destination.info.shard = run.shard.index + 1;
     destination.info.shards = run.shard.count;
     ok = ok && destination_publish(&destination, arguments, error);
     destination_close(&destination);
-    if (ok)
-        printf("Results: %s\n", path.text);
+    if (ok && arguments->operand_count > 1)
+        putchar('\n');
     return ok;
 }
 
@@ -59,8 +61,13 @@ static ExitStatus run_all(const Arguments *arguments, Error *error) {
     Registry registry;
     Run run = {0};
     Loaded *loaded = calloc(arguments->operand_count, sizeof *loaded);
-    if (loaded == NULL && !error_no_memory(error))
+    Digest *digests = calloc(arguments->operand_count, sizeof *digests);
+    if (loaded == NULL || digests == NULL) {
+        free(loaded);
+        free(digests);
+        error_no_memory(error);
         return EXIT_RUN_FAILED;
+    }
     bool ok = options_registry(arguments, &registry, error) && options_jobs(arguments, &run.jobs, error) &&
               parse_shard(arguments_value(arguments, &shard_option), &run.shard, error) &&
               load_all(arguments, &registry, loaded, error);
@@ -69,16 +76,19 @@ static ExitStatus run_all(const Arguments *arguments, Error *error) {
         bool met = true;
         run.scenario = loaded[i].scenario;
         run.needs = loaded[i].needs;
-        ok = ok && run_one(arguments, run, &met, error);
+        ok = ok && run_one(arguments, run, &digests[i], &met, error);
         all_met &= met || run.shard.count > 1; // another shard may hold the case that meets it
         options_unload(&loaded[i]);
     }
+    ok = ok && (arguments->operand_count == 1 || suite_finish(arguments, digests, arguments->operand_count, error));
     free(loaded);
+    free(digests);
     return !ok ? exit_status_of(error) : all_met ? EXIT_DONE : EXIT_GOAL_MISSED;
 }
 
-static const Option *const options[] = {&out_option, &set_option,    &jobs_option,  &no_plots_option,
-                                        &isa_option, &plugin_option, &shard_option, NULL};
+static const Option *const options[] = {&out_option,      &set_option,   &jobs_option,
+                                        &no_plots_option, &png_option,   &isa_option,
+                                        &plugin_option,   &shard_option, NULL};
 
 const Command run_command = {"run",   "SCENARIO...", "Run scenarios; write CSV files, plots and a report.", 1, SIZE_MAX,
                              options, run_all};

@@ -130,11 +130,25 @@ bool folder_may_write(const Folder *folder, const char *name, Error *error) {
                      file.text);
 }
 
-bool folder_keep(const Folder *folder, const char *name, Error *error) {
+static bool link_in(const Folder *folder, const char *name, Error *error) {
     const Path file = output_path(folder->path.text, name);
-    return !is_listed(folder, folder->path.text, name) ||
-           link(file.text, output_path(folder->staging.text, name).text) == 0 || errno == ENOENT ||
+    return link(file.text, output_path(folder->staging.text, name).text) == 0 || errno == ENOENT ||
            error_system(error, ERROR_FAILED, "cannot keep %s", file.text);
+}
+
+bool folder_keep(const Folder *folder, const char *name, Error *error) {
+    return !is_listed(folder, folder->path.text, name) || link_in(folder, name, error);
+}
+
+static bool keep_unless(const Folder *folder, const char *name, void *endings, Error *error) {
+    for (const char *const *ending = endings; *ending != NULL; ending++)
+        if (text_ends_with(name, *ending))
+            return true;
+    return link_in(folder, name, error);
+}
+
+bool folder_keep_but(const Folder *folder, const char *const *endings, Error *error) {
+    return each_listed(folder, folder->path.text, keep_unless, (void *)endings, error);
 }
 
 static bool list_file(const Folder *folder, const char *name, void *listing, Error *error) {

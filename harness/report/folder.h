@@ -19,6 +19,9 @@ bool folder_may_write(const Folder *folder, const char *name, Error *error);
 // Carries a file of the present results over into the new ones, if there is such a file.
 bool folder_keep(const Folder *folder, const char *name, Error *error);
 
+// Carries over every file whose name ends in none of `endings`, a list that ends with NULL.
+bool folder_keep_but(const Folder *folder, const char *const *endings, Error *error);
+
 // Replaces the program's earlier files with the new ones. If it is cut short, the next folder_open completes it.
 bool folder_publish(const Folder *folder, Error *error);
 

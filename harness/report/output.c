@@ -1,6 +1,8 @@
 // Files in a results folder.
 #include "harness/report/output.h"
 
+#include <stdlib.h>
+
 Path output_path(const char *folder, const char *name) {
     Path path;
     snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
@@ -21,4 +23,18 @@ bool output_close(FILE *file, bool ok, const char *name, Error *error) {
     if (fclose(file) != 0 || failed_before)
         return ok && error_system(error, ERROR_FAILED, "cannot write %s", name);
     return ok;
+}
+
+char *output_read(const char *folder, const char *name) {
+    FILE *file = fopen(output_path(folder, name).text, "re");
+    if (file == NULL)
+        return NULL;
+    char *text = NULL;
+    size_t capacity = 0;
+    if (getdelim(&text, &capacity, '\0', file) <= 0) {
+        free(text);
+        text = NULL;
+    }
+    fclose(file);
+    return text;
 }

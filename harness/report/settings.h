@@ -3,8 +3,11 @@
 
 #include "base/setting.h"
 
+typedef enum { SCALE_AUTO, SCALE_LINEAR, SCALE_LOG } Scale;
+
 typedef struct {
-    const char *x;
+    const char *x, *y;
+    Scale x_scale, y_scale;
 } ReportSettings;
 
 extern const SettingTable report_settings;

@@ -114,6 +114,13 @@ uint64_t scenario_case_count(const Scenario *scenario) {
     return scenario->group_ends[scenario->setup_count * scenario->filter_count - 1];
 }
 
+uint64_t scenario_setup_start(const Scenario *scenario, const char *setup) {
+    for (size_t i = 0; i < scenario->setup_count; i++)
+        if (strcmp(scenario->setups[i].name, setup) == 0)
+            return i > 0 ? scenario->group_ends[i * scenario->filter_count - 1] : 0;
+    return COUNT_UNSET;
+}
+
 size_t scenario_sweep_count(const Scenario *scenario) { return scenario->sweep_count; }
 
 const char *scenario_sweep_path(const Scenario *scenario, size_t sweep) { return scenario->sweeps[sweep]; }

@@ -16,7 +16,7 @@ typedef struct {
     const char *const *overrides; // PATH=VALUE, as given to --set
     size_t override_count;
     // Must outlive the scenario. With NULL, as for a report on results whose plug-in is not loaded, every filter
-    // reads as `none` under its own name.
+    // reads as `none` under its own name, and the sweeps of its own settings are not among the cases.
     const Registry *registry;
     // With no `filters` it then has every type, and a filter need not fit in memory, since tune can measure a part.
     bool for_tuning;
@@ -41,12 +41,17 @@ bool scenario_check(const Scenario *scenario, CaseNeeds *needs, Error *error);
 uint64_t scenario_case_count(const Scenario *scenario);
 void scenario_case(const Scenario *scenario, uint64_t index, Case *c);
 
+// The index of the first case of the setup of that name, or COUNT_UNSET.
+uint64_t scenario_setup_start(const Scenario *scenario, const char *setup);
+
 // The settings that are swept, by path (`filter.fpr`, `cache.ttl`, `events.attack.rate`), except the seed.
 size_t scenario_sweep_count(const Scenario *scenario);
 const char *scenario_sweep_path(const Scenario *scenario, size_t sweep);
 
 // The declaration and the value of a setting in a case. NULL if the case has no such setting.
 const Setting *case_setting(const Case *c, const char *path, Value *value);
+// Changes it, if the case has it.
+void case_store(Case *c, const char *path, Value value);
 
 // Whether the file, the case's setup or --set gives a setting (`filter.bucket_size`) or a section (`filters`).
 bool scenario_gives(const Scenario *scenario, uint64_t index, const char *path);

@@ -84,11 +84,22 @@ static Parts parts_of_path(const Case *c, const char *path, const char *last_dot
     return section == SECTION_EVENTS || section == SECTION_COUNT ? (Parts){0} : parts_of_section(section);
 }
 
-const Setting *case_setting(const Case *c, const char *path, Value *value) {
+static const Setting *locate(const Case *c, const char *path, size_t *offset) {
     const char *last_dot = strrchr(path, '.');
     const Parts parts = parts_of_path(c, path, last_dot);
+    return parts_find(&parts, last_dot != NULL ? last_dot + 1 : path, offset);
+}
+
+void case_store(Case *c, const char *path, Value value) {
     size_t offset = 0;
-    const Setting *setting = parts_find(&parts, last_dot != NULL ? last_dot + 1 : path, &offset);
+    const Setting *setting = locate(c, path, &offset);
+    if (setting != NULL)
+        setting_store(setting, value, (char *)c + offset);
+}
+
+const Setting *case_setting(const Case *c, const char *path, Value *value) {
+    size_t offset = 0;
+    const Setting *setting = locate(c, path, &offset);
     if (setting != NULL)
         *value = setting_load(setting, (const char *)c + offset);
     return setting;

@@ -1,0 +1,190 @@
+// Puts rows into words.
+#include "harness/report/describe.h"
+
+#include <string.h>
+
+#include "base/statistics.h"
+#include "base/units.h"
+
+enum { NAME_COLUMNS_MOST = 80 };
+
+static const char filter_prefix[] = "filter.";
+
+// A swept setting goes by its path, but a filter's by its name alone.
+static const char *short_path(const char *path) {
+    if (strcmp(path, "filter.fpr") == 0)
+        return "configured fpr";
+    return strncmp(path, filter_prefix, strlen(filter_prefix)) == 0 ? path + strlen(filter_prefix) : path;
+}
+
+// The folder's scenario knows no filter types, so the settings that are a type's own read as plain numbers.
+static SettingKind kind_of_setting(Rows rows, const char *path) {
+    const Setting *setting = NULL;
+    Case c;
+    Value value;
+    if (strncmp(path, filter_prefix, strlen(filter_prefix)) == 0) {
+        setting = setting_find(&filter_settings, path + strlen(filter_prefix));
+        setting = setting != NULL ? setting : setting_find(&deployment_settings, path + strlen(filter_prefix));
+    } else if (rows_case(rows_having(rows, path), &c)) {
+        setting = case_setting(&c, path, &value);
+    }
+    return setting != NULL && setting_is_numeric(setting) ? setting->kind : SETTING_NUMBER;
+}
+
+static Measure describe_setting(Rows rows, const char *path) {
+    static const Unit units[SETTING_TIME + 1] = {[SETTING_COUNT] = UNIT_COUNT,
+                                                 [SETTING_SIZE] = UNIT_BYTES,
+                                                 [SETTING_SHARE] = UNIT_SHARE,
+                                                 [SETTING_RATE] = UNIT_COUNT,
+                                                 [SETTING_TIME] = UNIT_SECONDS};
+    const SettingKind kind = kind_of_setting(rows, path);
+    return (Measure){phrase("%s%s", short_path(path), kind == SETTING_RATE ? " (a second)" : ""), units[kind]};
+}
+
+Measure describe_column(Rows rows, const char *column) {
+    static const Unit units[COLUMN_TEXT + 1] = {
+        [COLUMN_COUNT] = UNIT_COUNT, [COLUMN_BYTES] = UNIT_BYTES, [COLUMN_SHARE] = UNIT_SHARE};
+    static const struct {
+        const char *end;
+        Unit unit;
+    } times[] = {{" (ms)", UNIT_MILLISECONDS},
+                 {" (ns)", UNIT_NANOSECONDS},
+                 {" (ns a key)", UNIT_NANOSECONDS},
+                 {" (s)", UNIT_SECONDS}};
+    const Column *declared = table_find(rows.sheet->table, column);
+    if (declared == NULL)
+        return describe_setting(rows, column);
+    Measure measure = {phrase("%s", declared->label), units[declared->kind]};
+    for (size_t i = 0; i < LENGTH(times); i++) {
+        if (text_ends_with(declared->label, times[i].end)) { // the unit goes with each figure instead
+            measure.label.text[strlen(declared->label) - strlen(times[i].end)] = '\0';
+            phrase_append(&measure.label, "%s", strstr(times[i].end, "a key") != NULL ? " a key" : "");
+            measure.unit = times[i].unit;
+        }
+    }
+    return measure;
+}
+
+Phrase describe_label(Rows rows, size_t column) {
+    const char *name = sheet_raw(rows.sheet, 0, column), *text = sheet_text(rows.sheet, rows.list[0], column);
+    const double number = sheet_number(rows.sheet, rows.list[0], column);
+    if (strchr(name, '.') == NULL || isnan(number))
+        return phrase("%s", text);
+    const SettingKind kind = kind_of_setting(rows_slice(rows, 0, 1), name);
+    const long double amount = kind == SETTING_TIME ? roundl((long double)number * SECOND_NS) : number;
+    return phrase("%s", units_spell(kind, amount).text);
+}
+
+// In a sentence, a name of several words is quoted.
+static Phrase name_of(Rows rows, const char *column, ColumnSet labels, bool quoted) {
+    const char *text = (labels & sheet_set(rows.sheet, column)) != 0 ? rows_text(rows, column) : "";
+    const bool no_filter = strcmp(column, "filter") == 0 && strcmp(text, "none") == 0;
+    const Phrase name = phrase_fit(no_filter ? "no filter" : text, NAME_COLUMNS_MOST);
+    return quoted && strchr(text, ' ') != NULL ? phrase("‘%s’", name.text) : name;
+}
+
+static Phrase join_labels(Rows rows, ColumnSet labels, bool quoted) {
+    const Sheet *sheet = rows.sheet;
+    const Phrase filter = name_of(rows, "filter", labels, quoted);
+    Phrase name = name_of(rows, "setup", labels, quoted), rest = {""};
+    phrase_append(&name, "%s%s", name.text[0] != '\0' && filter.text[0] != '\0' ? " with " : "", filter.text);
+    labels &= ~(sheet_set(sheet, "setup") | sheet_set(sheet, "filter") | sheet_set(sheet, "type"));
+    for (size_t column = 0; column < sheet->columns; column++) {
+        const char *path = sheet_raw(sheet, 0, column);
+        const Phrase value = set_has(labels, column) ? describe_label(rows, column) : (Phrase){""};
+        const bool named = strchr(path, '.') != NULL || !isnan(sheet_number(sheet, rows.list[0], column));
+        if (value.text[0] != '\0')
+            phrase_append(&rest, "%s%s%s%s", rest.text[0] != '\0' ? ", " : "", named ? short_path(path) : "",
+                          named ? " " : "", value.text);
+    }
+    if (name.text[0] != '\0' && rest.text[0] != '\0')
+        phrase_append(&name, " (%s)", rest.text);
+    return name.text[0] != '\0' ? name : rest;
+}
+
+Phrase describe_labels(Rows rows, ColumnSet labels) {
+    if (rows.count == 0)
+        return (Phrase){""};
+    labels &= rows.sheet->telling[rows.list[0]] | rows.sheet->keys;
+    return join_labels(rows, labels & ~rows_varying(rows, labels), false);
+}
+
+Phrase describe_case(Rows rows) {
+    if (rows.count == 0)
+        return (Phrase){""};
+    const Sheet *sheet = rows.sheet;
+    ColumnSet labels = sheet->telling[rows.list[0]];
+    labels &= ~rows_varying(rows, labels);
+    if ((labels & sheet_set(sheet, "setup")) == 0 && !rows_vary(rows, "filter"))
+        labels |= sheet_set(sheet, "filter");
+    const Phrase name = join_labels(rows, labels, true);
+    return name.text[0] != '\0' ? name : phrase("this scenario");
+}
+
+Phrase describe_cases(Groups cases, size_t most) {
+    Phrase list = {""};
+    for (size_t i = 0; i < cases.count && i < most; i++)
+        phrase_append(&list, "%s%s",
+                      i == 0                 ? ""
+                      : i + 1 == cases.count ? " and "
+                                             : ", ",
+                      describe_case(cases.list[i]).text);
+    if (cases.count > most)
+        phrase_append(&list, " and %s more", text_count((double)(cases.count - most)).text);
+    return list;
+}
+
+Figure describe_figure(Rows point, const char *column) {
+    static const char *const intervals[][3] = {{"fpr", "fpr_low", "fpr_high"}, {"ns_per_key", "ns_low", "ns_high"}};
+    const Summary summary = rows_summary(point, column);
+    if (summary.most == 0 && strcmp(column, "fpr") == 0) {
+        const double pooled = statistics_share(0, count_from(rows_summary(point, "probes").sum)).high;
+        const double most = isnan(pooled) ? rows_mean(point, "fpr_high") : pooled;
+        return (Figure){most, most, most, true};
+    }
+    for (size_t i = 0; summary.count == 1 && i < LENGTH(intervals); i++)
+        if (strcmp(column, intervals[i][0]) == 0)
+            return (Figure){summary.mean, fmin(summary.mean, rows_mean(point, intervals[i][1])),
+                            fmax(summary.mean, rows_mean(point, intervals[i][2]))};
+    return (Figure){summary.mean, summary.least, summary.most};
+}
+
+// Seeds may disagree on a word: "never (2 of 5)".
+static Phrase describe_text(Rows point, const char *column) {
+    const Groups words = rows_split(point, sheet_set(point.sheet, column));
+    Phrase text = {""};
+    for (size_t i = 0; i < words.count; i++) {
+        phrase_append(&text, "%s%s", i > 0 ? ", " : "", rows_text(words.list[i], column));
+        if (words.count > 1)
+            phrase_append(&text, " (%zu of %zu)", words.list[i].count, point.count);
+    }
+    return text;
+}
+
+Phrase describe_value(Rows point, const char *column) {
+    if (point.count == 0)
+        return (Phrase){""};
+    const Figure figure = describe_figure(point, column);
+    if (isnan(figure.value))
+        return describe_text(point, column);
+    if (figure.value == 0 && (strcmp(column, "fpr_model") == 0 || strcmp(column, "filter_fpr") == 0))
+        return phrase("exact");
+    return phrase("%s%s", figure.bound ? "under " : "",
+                  phrase_figure(describe_column(point, column).unit, figure.value).text);
+}
+
+Phrase describe_cell(Rows point, const char *column) {
+    Phrase cell = describe_value(point, column);
+    const Summary summary = rows_summary(point, column);
+    if (!isnan(summary.mean) && describe_figure(point, column).bound)
+        return phrase("<%s", cell.text + strlen("under "));
+    if (summary.deviation > 0) {
+        const double digit = pow(10, floor(log10(summary.deviation)) - 1);
+        phrase_append(
+            &cell, " ±%s",
+            phrase_figure(describe_column(point, column).unit, round(summary.deviation / digit) * digit).text);
+    }
+    return cell;
+}
+
+size_t describe_seeds(Rows rows) { return rows_split(rows, sheet_set(rows.sheet, "seed")).count; }

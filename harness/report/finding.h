@@ -1,0 +1,39 @@
+// What the results say, in plain sentences.
+#pragma once
+
+#include "harness/report/describe.h"
+
+enum { SENTENCES_MOST = 24 };
+
+typedef struct {
+    Phrase text;
+    bool alarm; // a wrong answer or a lasting outage, which is shown first and prominently
+} Sentence;
+
+typedef struct {
+    Sentence sentences[SENTENCES_MOST];
+    size_t count;
+    const char *focus; // the scenario's report.y, or NULL
+} Finding;
+
+// Each adds one sentence. Start it with a word of your own, since a case's name keeps its letter case.
+void finding_say(Finding *finding, Phrase sentence);
+void finding_alarm(Finding *finding, Phrase sentence);
+
+// "1.2 MB for bloom"
+Phrase finding_figure(Rows point, const char *column);
+
+// "50% for a, 87% for b and 95% for c" from a few points, or "from 50% for a to 95% for c" from many.
+Phrase finding_list(Groups points, const char *column);
+
+// "SUBJECT is ..." with that list. Nothing if no point has the column.
+void finding_range(Finding *finding, Groups points, const char *column, const char *subject);
+
+// The same for the scenario's report.y, if these points have it. Returns whether they do.
+bool finding_focus(Finding *finding, Groups points);
+
+// An alarm if any point has a count above zero: "WHAT: 5,000 for a."
+void finding_fault(Finding *finding, Groups points, const char *column, const char *what);
+
+// Names the cases that have no figure in the column, as their notes explain.
+void finding_unfit(Finding *finding, Rows rows, const char *column);

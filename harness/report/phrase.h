@@ -1,0 +1,35 @@
+// Text for people to read: short phrases, their width on a screen, and figures with their units.
+#pragma once
+
+#include "base/number.h"
+
+// Returned by value, so that `phrase(...).text` can stand in an argument list. It holds no control character.
+typedef struct {
+    char text[1024];
+} Phrase;
+
+// What does not fit is cut between characters.
+Phrase phrase(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void phrase_append(Phrase *to, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+// In a terminal's columns, of which a Chinese character takes two.
+size_t phrase_width(const char *text);
+
+// The text, with its middle left out if it is wider than `columns`: names often differ only at one end.
+Phrase phrase_fit(const char *text, size_t columns);
+
+// The bytes of `text` that go on a line of `columns`: up to a space if there is one, and at least one character.
+size_t phrase_line(const char *text, size_t columns);
+
+typedef enum {
+    UNIT_NUMBER,
+    UNIT_COUNT,
+    UNIT_BYTES,
+    UNIT_SHARE,
+    UNIT_SECONDS,
+    UNIT_MILLISECONDS,
+    UNIT_NANOSECONDS
+} Unit;
+
+// Three significant digits and the unit. Empty for NAN.
+Phrase phrase_figure(Unit unit, double value);

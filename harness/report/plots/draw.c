@@ -1,0 +1,103 @@
+// Writes each plot as a gnuplot script that holds its own data, and runs them side by side.
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness/embedded.h"
+#include "harness/report/plots/plot.h"
+#include "harness/report/plots/script.h"
+
+static bool write_script(const Chart *chart, const Folder *folder, Error *error) {
+    const Plot *plot = &chart->plot;
+    const Phrase name = phrase("%s.gp", plot->name);
+    FILE *file =
+        folder_may_write(folder, name.text, error) ? output_create(folder->staging.text, name.text, error) : NULL;
+    if (file == NULL)
+        return false;
+    fprintf(file, "# Run `gnuplot %s` in this folder to draw %s.svg again.\nset encoding utf8\n", name.text,
+            plot->name);
+    script_text(file, "name", plot->name);
+    const bool described = plot->script != NULL ? plot->describe(file, chart->rows)
+                                                : (plot->x != NULL ? plot_lines : plot_bars)(file, chart);
+    const char *script = plot->script != NULL ? plot->script : plot->x != NULL ? "lines.gp" : "bars.gp";
+    fprintf(file, "\n%s\n%s", embedded_text("scripts/frame.gp"), embedded_text(phrase("scripts/%s", script).text));
+    return output_close(file, described || error_set(error, ERROR_FAILED, "there is nothing to draw"), name.text,
+                        error);
+}
+
+typedef struct {
+    Chart *chart;
+    Phrase picture, messages; // file names; publishing drops the hidden one
+    pid_t process;
+} Job;
+
+// Returns 0, or an error number.
+static int start(Job *job, const char *folder, bool png) {
+    const Phrase script = phrase("%s.gp", job->chart->plot.name);
+    const char *const words[] = {"gnuplot", "--default-settings", "-e", png ? "png=1" : "png=0", script.text, NULL};
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addchdir_np(&actions, folder);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, job->messages.text, O_WRONLY | O_CREAT | O_TRUNC, 0666);
+    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+    const int failure = posix_spawnp(&job->process, words[0], &actions, NULL, (char *const *)words, environ);
+    posix_spawn_file_actions_destroy(&actions);
+    return failure;
+}
+
+static void complain(Phrase *trouble, const char *picture, const char *reason) {
+    if (trouble->text[0] == '\0')
+        *trouble = phrase("%s was not drawn: %s", picture, reason);
+}
+
+static bool finish(const Job *job, const char *folder, Phrase *trouble) {
+    int status = -1;
+    while (waitpid(job->process, &status, 0) < 0 && errno == EINTR)
+        continue;
+    const Path picture = output_path(folder, job->picture.text);
+    if (status == 0 && access(picture.text, F_OK) == 0)
+        return true;
+    unlink(picture.text);
+    char *messages = output_read(folder, job->messages.text);
+    const char *last = messages != NULL ? strrchr(messages, '"') : NULL; // "NAME.gp" line 12: what went wrong
+    complain(trouble, job->picture.text, phrase("gnuplot failed. %s", last ? last + 1 : messages ? messages : "").text);
+    free(messages);
+    return false;
+}
+
+static void draw_all(Plots *plots, const Folder *folder, bool png, Phrase *trouble) {
+    Job jobs[PLOTS_MOST];
+    size_t count = 0;
+    for (Chart *chart = plots->list; chart < plots->list + plots->count; chart++) {
+        Job *job = &jobs[count];
+        *job =
+            (Job){chart, phrase("%s.%s", chart->plot.name, png ? "png" : "svg"), phrase(".%s.log", chart->plot.name)};
+        Error error;
+        if (png && !chart->drawn)
+            continue;
+        if (!folder_may_write(folder, job->picture.text, &error) || (!png && !write_script(chart, folder, &error))) {
+            complain(trouble, job->picture.text, error.message);
+            continue;
+        }
+        const int failure = start(job, folder->staging.text, png);
+        if (failure == ENOENT)
+            *trouble = phrase("No plots were drawn, as gnuplot is not installed. Install it (on Debian or Ubuntu, the "
+                              "package gnuplot-nox), then run 'filterbench report' on the results folder.");
+        else if (failure != 0)
+            complain(trouble, job->picture.text, phrase("cannot run gnuplot: %s", strerror(failure)).text);
+        count += failure == 0;
+    }
+    for (size_t i = 0; i < count; i++)
+        jobs[i].chart->drawn |= finish(&jobs[i], folder->staging.text, trouble);
+}
+
+void plots_draw(Plots *plots, const Folder *folder, PlotFormats formats, Phrase *trouble) {
+    draw_all(plots, folder, false, trouble);
+    if (formats == PLOTS_SVG_AND_PNG)
+        draw_all(plots, folder, true, trouble);
+}

@@ -1,0 +1,147 @@
+// Describes a plot of y against x, in one panel or several, to lines.gp.
+#include <stdlib.h>
+
+#include "harness/report/plots/axis.h"
+#include "harness/report/plots/series.h"
+
+enum { GUIDE_DOTS = 40, MARKED_DOTS_MOST = 30, EVENT_NAME_COLUMNS = 24, EVENTS_NAMED_MOST = 6 };
+
+static void choose_axes(const Chart *chart, const Layout *layout, Axis *x, Axis *y) {
+    const Plot *plot = &chart->plot;
+    Extent xs = {0}, ys = {0}, peaks = {0};
+    for (const Curve *curve = layout->curves; curve < layout->curves + layout->count; curve++) {
+        double peak = 0;
+        for (const Dot *dot = curve->dots; dot < curve->dots + curve->count; dot++) {
+            extent_add(&xs, dot->x);
+            extent_add(&ys, dot->y);
+            extent_add(&ys, dot->high);
+            // A model far below what could be measured would squeeze all the rest.
+            if (dot->bound == 0 && !isnan(dot->reference))
+                extent_add(&ys, fmax(dot->reference, dot->y / 10));
+            peak = fmax(peak, dot->y);
+        }
+        extent_add(&peaks, peak);
+    }
+    extent_add(&ys, plot->goal > 0 ? plot->goal : NAN);
+    extent_add(&xs, layout->timeline ? 0 : NAN);
+    const bool skewed = xs.sum / (double)xs.count - xs.least < 0.4 * (xs.most - xs.least);
+    const bool log_x = plot->x_scale == SCALE_LOG ||
+                       (plot->x_scale == SCALE_AUTO && !layout->timeline && skewed && extent_is_wide(&xs, 20));
+    // A timeline's quiet moments need no room, but each series and the limit must show.
+    const bool log_y = plot->y_scale == SCALE_LOG ||
+                       (plot->y_scale == SCALE_AUTO && extent_is_wide(layout->timeline ? &peaks : &ys, 25));
+    Measure measure = describe_column(chart->rows, plot->y);
+    phrase_append(&measure.label, "%s", layout->flow ? " a second" : "");
+    *x = axis_make(&xs, describe_column(chart->rows, plot->x), log_x, false, 0);
+    *y = axis_make(&ys, measure, log_y, true, layout->timeline ? 0.14 : log_y ? 0 : 0.06);
+}
+
+static void add_guide(const Chart *chart, Layout *layout, const Axis *x, bool goal) {
+    const Plot *plot = &chart->plot;
+    Dot *dots = sheet_allocate(chart->rows.sheet, GUIDE_DOTS, sizeof *dots);
+    for (size_t i = 0; dots != NULL && i < GUIDE_DOTS; i++) {
+        const double share = (double)i / (GUIDE_DOTS - 1);
+        const double at = x->log ? x->low * pow(x->high / x->low, share) : x->low + share * (x->high - x->low);
+        dots[i] = (Dot){at, goal ? plot->goal : fmax(1e-30, plot->guide(at)), NAN, NAN, NAN};
+    }
+    legend_add(&layout->legend, phrase("%s", goal ? "goal" : plot->guide_name), goal ? goal_pen : guide_pen);
+    for (size_t panel = 0; dots != NULL && panel < layout->panels.count; panel++)
+        layout->curves[layout->count++] = (Curve){panel, {0}, goal ? goal_pen : guide_pen, dots, GUIDE_DOTS};
+}
+
+// A panel's curves are the blocks of $data from first[panel] to last[panel], counting from 1.
+static void put_curves(FILE *file, const Plot *plot, Layout *layout, const Axis *x, const Axis *y) {
+    script_arrays(file, "first last", layout->panels.count);
+    script_arrays(file, "curve_colour curve_dash curve_marker curve_width", layout->count);
+    const Curve *order[LENGTH(layout->curves)];
+    size_t count = 0;
+    for (size_t panel = 0; panel < layout->panels.count; panel++) {
+        const size_t first = count + 1;
+        for (const Curve *curve = layout->curves; curve < layout->curves + layout->count; curve++) {
+            if (curve->panel != panel)
+                continue;
+            Pen pen = curve->pen;
+            pen.marker = curve->count == 1 && pen.marker == 0 ? 1 : pen.marker;
+            order[count++] = curve;
+            script_pen(file, "curve", count, pen);
+        }
+        fprintf(file, "first[%zu] = %zu; last[%zu] = %zu\n", panel + 1, first, panel + 1, count);
+    }
+    fputs("$data << END\n", file);
+    for (size_t i = 0; i < count; i++) {
+        fputs(i > 0 ? "\n\nx,y,low,high,reference,bound,marked\n" : "x,y,low,high,reference,bound,marked\n", file);
+        const size_t dots = order[i]->count, step = dots > MARKED_DOTS_MOST ? dots / 12 : 1;
+        for (size_t j = 0; j < dots; j++) {
+            const Dot *dot = &order[i]->dots[j];
+            const double cells[] = {
+                axis_place(x, dot->x),     axis_place(y, dot->y), dot->low < y->low ? y->low : dot->low,
+                axis_place(y, dot->high),  dot->reference,        dot->bound,
+                (dots - 1 - j) % step == 0};
+            script_row(file, cells, LENGTH(cells));
+            if (dot->bound > 0)
+                legend_add(&layout->legend, phrase("none seen: at most this"), bound_pen);
+            if (!isnan(dot->reference))
+                legend_add(&layout->legend, phrase("%s", plot->reference_name), reference_pen);
+        }
+    }
+    fputs("END\n", file);
+}
+
+static size_t put_events(FILE *file, Rows rows, size_t panel, size_t count, const Axis *x) {
+    Case c;
+    rows_case(rows, &c);
+    for (size_t i = 0; i < c.event_count; i++) {
+        const EventSettings *event = &c.events[i];
+        const double start = fmax(x->low, (double)event->at_ns / SECOND_NS);
+        const double end = fmin(x->high, fmax(start, (double)event_end_ns(event) / SECOND_NS));
+        if (start >= x->high)
+            continue;
+        count++;
+        fprintf(file, "event_panel[%zu] = %zu; event_start[%zu] = %.9g; event_end[%zu] = %.9g\n", count, panel, count,
+                start, count, end);
+        script_text(file, phrase("event_name[%zu]", count).text,
+                    i < EVENTS_NAMED_MOST ? phrase_fit(event->name, EVENT_NAME_COLUMNS).text : "");
+        // A name goes a line lower if the one before would reach it.
+        const double before = i > 0 ? (double)c.events[i - 1].at_ns / SECOND_NS : INFINITY;
+        fprintf(file, "event_line[%zu] = %zu\n", count, fabs(start - before) < (x->high - x->low) / 4 ? i % 3 : 0);
+    }
+    return count;
+}
+
+static size_t put_panels(FILE *file, const Layout *layout, const Axis *x) {
+    const size_t panels = layout->panels.count, across = panels > (layout->timeline ? 3 : 1) ? 2 : 1;
+    script_arrays(file, "panel_name", panels);
+    script_arrays(file, "event_panel event_start event_end event_name event_line", panels * EVENTS_MOST);
+    size_t events = 0;
+    for (size_t panel = 1; panel <= panels; panel++) {
+        const Rows rows = layout->panels.list[panel - 1];
+        script_text(file, phrase("panel_name[%zu]", panel).text,
+                    phrase_fit(describe_labels(rows, layout->panel_labels).text, 100 / across).text);
+        events = layout->timeline ? put_events(file, rows, panel, events, x) : 0;
+    }
+    fprintf(file, "panels = %zu; across = %zu; events = %zu; bands = %d\n", panels, across, events, layout->timeline);
+    return across;
+}
+
+bool plot_lines(FILE *file, const Chart *chart) {
+    Layout *layout = calloc(1, sizeof *layout);
+    if (layout != NULL)
+        series_lay_out(chart, layout);
+    const bool any = layout != NULL && layout->count > 0;
+    if (any) {
+        Axis x, y;
+        choose_axes(chart, layout, &x, &y);
+        if (chart->plot.guide != NULL)
+            add_guide(chart, layout, &x, false);
+        if (chart->plot.goal > 0)
+            add_guide(chart, layout, &x, true);
+        const size_t across = put_panels(file, layout, &x), down = divide_up(layout->panels.count, across);
+        const double panel_height = down > 1 ? 185 : layout->timeline || across > 1 ? 290 : 370;
+        put_curves(file, &chart->plot, layout, &x, &y);
+        axis_write(file, &x, "x", across > 1 ? 5 : 12);
+        axis_write(file, &y, "y", down > 1 ? 5 : 8);
+        script_frame(file, plot_title(chart), (double)down * panel_height + 30, &layout->legend);
+    }
+    free(layout);
+    return any;
+}

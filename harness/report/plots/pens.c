@@ -1,0 +1,65 @@
+// The colours are Okabe and Ito's and Paul Tol's, which colour-blind readers can tell apart. There are more types than
+// such colours, so each type has its own marker as well.
+#include <string.h>
+
+#include "harness/report/plots/script.h"
+
+enum { SQUARE = 5, RING = 6, DISC = 7, TRIANGLE = 9, DOWN = 10, DIAMOND = 13, PENTAGON = 15, CROSS = 2, STAR = 3 };
+enum { SOLID = 1, DASHED = 2, DOTTED = 3, DASH_DOT = 4 };
+
+static const struct {
+    const char *type;
+    uint32_t colour;
+    int marker;
+} designs[] = {
+    {"none", 0x777777, CROSS},
+    {"exact", 0x222222, SQUARE},
+    {"bitmap", 0x999933, DIAMOND},
+    {"bloom", 0x0072b2, DISC},
+    {"blocked-bloom", 0x56b4e9, SQUARE},
+    {"counting-bloom", 0x332288, DIAMOND},
+    {"scalable-bloom", 0x44aa99, PENTAGON},
+    {"cuckoo", 0xd55e00, TRIANGLE},
+    {"quotient", 0xe69f00, DIAMOND},
+    {"xor", 0xcc79a7, SQUARE},
+    {"fuse", 0x117733, DISC},
+    {"ribbon", 0x882255, STAR},
+    {"guava", 0x009e73, SQUARE},
+    {"redisson", 0xaa4499, DISC},
+    {"redisbloom-bf", 0x4477aa, DIAMOND},
+    {"redisbloom-cf", 0xee7733, TRIANGLE},
+    {"java-hashcode", 0xcc6677, PENTAGON},
+};
+
+const Pen reference_pen = {0x555555, DOTTED, RING, 1.3};
+const Pen limit_pen = {0x000000, DASHED, 0, 1.3};
+const Pen guide_pen = {0x999999, DASHED, 0, 1.6};
+const Pen goal_pen = {0x117733, DASH_DOT, 0, 1.3};
+const Pen bound_pen = {0x555555, SOLID, DOWN, 0};
+
+// Towards white for a `shade` above 0, and towards black below.
+static uint32_t shaded(uint32_t colour, double shade) {
+    uint32_t result = 0;
+    for (unsigned shift = 0; shift < 24; shift += 8) {
+        const double part = colour >> shift & 255;
+        result |= (uint32_t)lround(part + shade * (shade > 0 ? 255 - part : part)) << shift;
+    }
+    return result;
+}
+
+Pen pen_for(const char *type, size_t variant, size_t variants) {
+    static const int markers[] = {DISC, SQUARE, TRIANGLE, DIAMOND, PENTAGON, CROSS, STAR};
+    static const int dashes[] = {SOLID, DASHED, DASH_DOT};
+    Pen pen = {0x8c510a, SOLID, STAR, 2}; // a plug-in
+    for (size_t i = 0; i < LENGTH(designs); i++)
+        if (strcmp(designs[i].type, type) == 0)
+            pen = (Pen){designs[i].colour, SOLID, designs[i].marker, 2};
+    if (variants < 2)
+        return pen;
+    size_t first = 0;
+    while (markers[first] != pen.marker)
+        first++;
+    const double lightest = variants > 2 ? 0.45 : 0.1, place = (double)variant / (double)(variants - 1);
+    return (Pen){shaded(pen.colour, lightest - (lightest + 0.6) * place), dashes[variant % LENGTH(dashes)],
+                 markers[(first + variant) % LENGTH(markers)], 2};
+}

@@ -1,0 +1,58 @@
+// A plot, as a presenter asks for it. The rest (series, panels, axes, colours, legend) follows from the rows.
+#pragma once
+
+#include "harness/report/describe.h"
+#include "harness/report/folder.h"
+
+typedef struct {
+    const char *name;  // of its files
+    const char *title; // optional; the default names the axes
+    const char *x, *y; // columns. With no x, each case is a bar
+    Scale x_scale, y_scale;
+
+    // Each of these is optional, and the legend shows it under its name.
+    const char *reference, *reference_name; // a column that is drawn beside each series, as a model is
+    const char *limit, *limit_name;         // a column that is drawn once for all the series of a panel
+    double (*guide)(double x);              // a curve that no row holds
+    const char *guide_name;
+    double goal; // a level of y, if it is above 0
+
+    // Optional: a script in scripts/ that draws another kind of plot. `describe` writes the variables and the data
+    // that it reads, with script.h, and returns false if there is nothing to draw.
+    const char *script;
+    bool (*describe)(FILE *file, Rows rows);
+} Plot;
+
+typedef struct {
+    Plot plot;
+    Rows rows;
+    bool drawn;
+} Chart;
+
+enum { PLOTS_MOST = 32 };
+
+typedef struct {
+    Chart list[PLOTS_MOST];
+    size_t count;
+} Plots;
+
+// Adds the plot, unless no row has a number for y. Its texts must last as long as the sheet.
+void plots_add(Plots *plots, Rows rows, Plot plot);
+
+// The numeric swept setting that has the most values here; NULL if none has `least`.
+const char *plots_swept(Rows rows, size_t least);
+
+// Puts first the plot that the scenario's `report` section asks for, making it if need be.
+void plots_steer(Plots *plots, const ReportSettings *settings);
+
+Phrase plot_title(const Chart *chart);
+
+typedef enum { PLOTS_NONE, PLOTS_SVG, PLOTS_SVG_AND_PNG } PlotFormats;
+
+// Writes NAME.gp for each plot in the folder's staging area, and runs gnuplot on them all at once. Sets `drawn` on
+// those that came out, and says in `trouble` why any did not.
+void plots_draw(Plots *plots, const Folder *folder, PlotFormats formats, Phrase *trouble);
+
+// Each writes the variables and the data that its script reads. False if there is nothing to draw.
+bool plot_lines(FILE *file, const Chart *chart);
+bool plot_bars(FILE *file, const Chart *chart);

@@ -1,0 +1,161 @@
+// A series is the rows that differ only in x. Setups go in panels of their own where colours could not tell them apart.
+#include "harness/report/plots/series.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/sim/results.h"
+
+enum { TIMELINE_SERIES_MOST = 8, VARIANTS_MOST = 10 };
+
+// How far x moves, on average, when only these labels change.
+static double reach(Rows rows, ColumnSet labels, const char *x) {
+    const Groups lines = rows_split(rows, (rows.sheet->labels | rows.sheet->keys) & ~labels);
+    double sum = 0;
+    for (size_t i = 0; i < lines.count; i++) {
+        const Summary xs = rows_summary(lines.list[i], x);
+        sum += xs.most > xs.least ? (xs.most - xs.least) / (fabs(xs.most) + fabs(xs.least)) : 0;
+    }
+    return sum / (double)lines.count;
+}
+
+// The labels that change along a line. A measured x follows, for each filter, the swept setting that moves it most.
+static ColumnSet find_along(const Chart *chart) {
+    const Sheet *sheet = chart->rows.sheet;
+    const ColumnSet x = sheet_set(sheet, chart->plot.x), names = sheet_set(sheet, "setup") | sheet_set(sheet, "filter");
+    if ((x & sheet->labels) != 0 || rows_varying(chart->rows, sheet->keys) != 0)
+        return x;
+    ColumnSet along = 0;
+    const Groups filters = rows_split(chart->rows, names);
+    for (size_t i = 0; i < filters.count; i++) {
+        const ColumnSet varying = rows_varying(filters.list[i], sheet->labels);
+        ColumnSet best = 0;
+        double most = 0.001;
+        for (size_t column = 0; column < sheet->columns; column++) {
+            const bool swept = set_has(varying, column) && strchr(sheet_raw(sheet, 0, column), '.') != NULL;
+            const double moved = swept ? reach(filters.list[i], (ColumnSet)1 << column, chart->plot.x) : 0;
+            best = moved > most ? (ColumnSet)1 << column : best;
+            most = fmax(most, moved);
+        }
+        along |= best;
+    }
+    return along;
+}
+
+// Keeps `most` of the groups, evenly spaced.
+static Groups spaced(Groups groups, size_t most, const char *what, Legend *legend) {
+    if (groups.count <= most)
+        return groups;
+    for (size_t i = 0; i < most; i++)
+        groups.list[i] = groups.list[i * (groups.count - 1) / (most - 1)];
+    legend_remark(legend, phrase("Shows %zu of %s %s.", most, text_count((double)groups.count).text, what));
+    return (Groups){groups.list, most};
+}
+
+static int by_x(const void *a, const void *b) {
+    return (((const Dot *)a)->x > ((const Dot *)b)->x) - (((const Dot *)a)->x < ((const Dot *)b)->x);
+}
+
+// Keeps the lowest and the highest dot of each stretch, so that no peak is lost.
+static size_t thin(Dot *dots, size_t count) {
+    size_t kept = 0;
+    for (size_t start = 0, step = divide_up(2 * count, DOTS_MOST); count > DOTS_MOST && start < count; start += step) {
+        size_t low = start, high = start;
+        for (size_t i = start; i < min_u64(count, start + step); i++) {
+            low = dots[i].y < dots[low].y ? i : low;
+            high = dots[i].y >= dots[high].y ? i : high;
+        }
+        const Dot first = dots[min_u64(low, high)], second = dots[max_u64(low, high)];
+        dots[kept++] = first;
+        dots[kept] = second;
+        kept += low != high;
+    }
+    return count > DOTS_MOST ? kept : count;
+}
+
+static void add_curve(Layout *layout, const Plot *plot, Curve curve, Groups points, const char *y) {
+    curve.dots = sheet_allocate(points.list[0].sheet, points.count + 1, sizeof(Dot));
+    if (curve.dots == NULL)
+        return;
+    for (size_t i = 0; i < points.count; i++) {
+        const Rows point = points.list[i];
+        const Figure figure = describe_figure(point, y);
+        const double length_s = layout->timeline ? rows_mean(point, "length_s") : 0;
+        const double per = layout->flow ? length_s : 1, reference = rows_mean(point, plot->reference);
+        curve.dots[i] =
+            (Dot){rows_mean(point, plot->x) + length_s / 2, figure.value / per, figure.low / per, figure.high / per,
+                  reference > 0 ? reference : NAN,          figure.bound};
+        if (curve.rows.count == 0)
+            curve.dots[i] = (Dot){curve.dots[i].x, figure.value, NAN, NAN, NAN};
+    }
+    qsort(curve.dots, points.count, sizeof(Dot), by_x);
+    curve.count = thin(curve.dots, points.count);
+    layout->curves[layout->count++] = curve;
+}
+
+static Pen choose_pen(const Layout *layout, Groups series, size_t number) {
+    const char *type = rows_text(series.list[number], "type");
+    size_t variant = 0, variants = 0;
+    for (size_t i = 0; i < series.count; i++) {
+        const bool same = strcmp(rows_text(series.list[i], "type"), type) == 0;
+        variants += same;
+        variant += same && i < number;
+    }
+    Pen pen = pen_for(type, variant, variants);
+    if (layout->timeline) // the first is wider, so that it still shows where the next covers it exactly
+        pen = (Pen){pen.colour, pen.dash, 0, number == 0 && series.count > 1 ? 3.4 : 1.7};
+    return pen;
+}
+
+static bool agree(Rows a, Rows b, ColumnSet labels) {
+    return rows_varying((Rows){a.sheet, (size_t[]){a.list[0], b.list[0]}, 2}, labels) == 0;
+}
+
+static void fill_panel(const Chart *chart, Layout *layout, size_t panel, Groups series, ColumnSet labels) {
+    const Plot *plot = &chart->plot;
+    const Groups present = rows_split(layout->panels.list[panel], labels);
+    for (size_t i = 0; i < series.count; i++) {
+        const Pen pen = choose_pen(layout, series, i);
+        const Phrase name = describe_labels(series.list[i], labels);
+        legend_add(&layout->legend, name.text[0] != '\0' ? name : describe_case(series.list[i]), pen);
+        for (const Rows *rows = present.list; rows < present.list + present.count; rows++)
+            if (agree(*rows, series.list[i], labels))
+                add_curve(layout, plot, (Curve){panel, *rows, pen}, rows_points(*rows), plot->y);
+    }
+    const Rows limited = rows_having(layout->panels.list[panel], plot->limit);
+    const Groups limits = rows_split(limited, sheet_set(limited.sheet, plot->x));
+    if (limits.count > 0) {
+        legend_add(&layout->legend, phrase("%s", plot->limit_name), limit_pen);
+        add_curve(layout, plot, (Curve){panel, .pen = limit_pen}, limits, plot->limit);
+    }
+}
+
+void series_explain_spread(Legend *legend, Rows rows, const char *column) {
+    const size_t seeds = describe_seeds(rows);
+    if (seeds > 1)
+        legend_remark(legend, phrase("The mean of %zu seeds, and their range.", seeds));
+    else if (strcmp(column, "fpr") == 0 || strcmp(column, "ns_per_key") == 0)
+        legend_remark(legend, phrase("Error bars are 95%% intervals."));
+}
+
+void series_lay_out(const Chart *chart, Layout *layout) {
+    const Rows rows = chart->rows;
+    const Sheet *sheet = rows.sheet;
+    const Column *y = table_find(sheet->table, chart->plot.y);
+    layout->timeline = strcmp(chart->plot.x, "time_s") == 0;
+    layout->flow = layout->timeline && y != NULL && y->offset < offsetof(TrafficCounts, db_queue_peak);
+
+    const ColumnSet labels = sheet->labels & ~find_along(chart);
+    const ColumnSet shared = labels & ~(rows_filter_labels(rows) | sheet_set(sheet, "source"));
+    const bool crowded = layout->timeline || rows_vary(rows, "filter") || rows_vary(rows, "machine") ||
+                         rows_split(rows, labels).count > VARIANTS_MOST;
+    layout->panel_labels = crowded ? shared : 0;
+    layout->panels = spaced(rows_split(rows, layout->panel_labels), PANELS_MOST, "panels", &layout->legend);
+    const size_t most = layout->timeline ? TIMELINE_SERIES_MOST : rows_vary(rows, "type") ? SERIES_MOST : VARIANTS_MOST;
+    const Groups series = spaced(rows_split(rows, labels & ~layout->panel_labels), most, "series", &layout->legend);
+    for (size_t panel = 0; panel < layout->panels.count; panel++)
+        fill_panel(chart, layout, panel, series, labels & ~layout->panel_labels);
+    series_explain_spread(&layout->legend, rows, chart->plot.y);
+    if (sheet->cut)
+        legend_remark(&layout->legend, phrase("Later cases are only in %s.csv.", sheet->table->name));
+}

@@ -1,0 +1,20 @@
+// The list of presenters, in the order of the report. The first plot of the first that has rows is the headline.
+#include "harness/report/presenter.h"
+
+// clang-format off
+#define PRESENTERS(X) \
+    X(timeline) \
+    X(traffic) \
+    X(accuracy) \
+    X(fill) \
+    X(kicks) \
+    X(speed)
+// clang-format on
+
+#define DECLARE(name) extern const Presenter name##_presenter;
+#define LIST(name) &name##_presenter,
+
+PRESENTERS(DECLARE)
+const Presenter *const presenters[] = {PRESENTERS(LIST) NULL};
+
+_Static_assert(LENGTH(presenters) <= PRESENTERS_MOST, "raise PRESENTERS_MOST");

@@ -1,0 +1,48 @@
+// What the presenters of false-positive rates share.
+#include "harness/report/presenters/rates.h"
+
+#include <string.h>
+
+Phrase rates_spell_interval(Rows rows, const char *column) {
+    (void)column;
+    if (rows.count > 1 || !(rows_mean(rows, "fpr") > 0))
+        return (Phrase){""};
+    const Phrase low = describe_value(rows, "fpr_low");
+    return phrase("%.*s–%s", (int)strcspn(low.text, "%"), low.text, describe_value(rows, "fpr_high").text);
+}
+
+void rates_say_false_negatives(Groups points, Finding *finding) {
+    finding_fault(finding, points, "false_negatives", "False negatives, keys that exist but test absent");
+}
+
+// The point that is furthest above its configured rate, if any is so by more than chance and the rounding of its size.
+static Rows worst_excess(Rows rows) {
+    const Groups points = rows_points(rows);
+    Rows worst = {rows.sheet};
+    double most = 1.1;
+    for (const Rows *point = points.list; point < points.list + points.count; point++) {
+        const double target = rows_mean(*point, "fpr_target"), times = rows_mean(*point, "fpr") / target;
+        if (times > most && rows_mean(*point, "fpr_low") > target * 1.05) {
+            most = times;
+            worst = *point;
+        }
+    }
+    return worst;
+}
+
+void rates_say_excess(Rows rows, Finding *finding) {
+    const Rows within = worst_excess(rows_between(rows, "times_capacity", 0, 1));
+    const Rows past = worst_excess(rows_between(rows, "times_capacity", nextafter(1, 2), INFINITY));
+    if (within.count > 0)
+        finding_say(finding, phrase("Even within its capacity, %s delivers %s where %s was configured.",
+                                    describe_case(within).text, describe_value(within, "fpr").text,
+                                    describe_value(within, "fpr_target").text));
+    if (past.count > 0)
+        finding_say(finding, phrase("Overfilled to %s times its capacity, %s delivers %s where %s was configured.",
+                                    describe_value(past, "times_capacity").text, describe_case(past).text,
+                                    describe_value(past, "fpr").text, describe_value(past, "fpr_target").text));
+}
+
+Plot rates_plot(const char *name, double goal) {
+    return (Plot){name, .y = "fpr", .reference = "fpr_model", .reference_name = "model", .goal = goal};
+}

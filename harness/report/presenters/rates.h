@@ -1,0 +1,15 @@
+// What the presenters of false-positive rates share.
+#pragma once
+
+#include "harness/report/presenter.h"
+
+// A `spell` for a grid: "0.98–1.02%". Empty for several seeds, whose spread stands beside their mean.
+Phrase rates_spell_interval(Rows rows, const char *column);
+
+void rates_say_false_negatives(Groups points, Finding *finding);
+
+// Names the filters that deliver clearly more than the rate they were configured for, within and past their capacity.
+void rates_say_excess(Rows rows, Finding *finding);
+
+// The measured rate beside its model, with no x yet. `goal` may be NAN.
+Plot rates_plot(const char *name, double goal);

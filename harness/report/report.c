@@ -1,0 +1,157 @@
+// Asks each presenter what to show.
+#include "harness/report/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/report/csv_out.h"
+#include "harness/report/goal.h"
+#include "harness/report/html.h"
+
+static bool will_write(const Case *c, const Table *table) {
+    for (ExperimentKind kind = 0; kind < EXPERIMENT_COUNT; kind++)
+        for (size_t i = 0; c->runs[kind] && i < EXPERIMENT_TABLES; i++)
+            if (experiments[kind]->tables[i] == table)
+                return true;
+    return false;
+}
+
+// Offers every figure of the scenario's tables, or of those that have the column `beside`.
+static bool offer_columns(const Case *c, const char *beside, Hint *hint) {
+    bool found = false;
+    for (const Presenter *const *presenter = presenters; *presenter != NULL; presenter++) {
+        const Table *table = (*presenter)->table;
+        const bool fits = will_write(c, table) && (beside == NULL || table_find(table, beside) != NULL);
+        for (const Column *column = table->columns; fits && column < table->columns + table->count; column++) {
+            if (column->kind != COLUMN_TEXT) {
+                found |= strcmp(column->name, hint->word) == 0;
+                hint_offer(hint, column->name);
+            }
+        }
+    }
+    return found;
+}
+
+static bool check_column(const Scenario *scenario, const Case *c, const Hint *labels, Error *error) {
+    const bool is_x = labels != NULL;
+    Hint hint = is_x ? *labels : (Hint){.word = c->report.y};
+    if (hint.word == NULL || offer_columns(c, is_x ? c->report.y : NULL, &hint) ||
+        (hint.nearest != NULL && strcmp(hint.nearest, hint.word) == 0))
+        return true;
+    error_setting(error, is_x ? "report.x" : "report.y", "this scenario's results have no column '%.64s'%s; ",
+                  hint.word, is_x && c->report.y != NULL ? " beside that of y" : "");
+    hint_append(&hint, error->message, sizeof error->message);
+    scenario_locate(scenario, 0, error);
+    return false;
+}
+
+// A folder's scenario lacks the filters' own sweeps, so there the `sheet` names them.
+static bool check_columns(const Scenario *scenario, const Sheet *sheet, Error *error) {
+    Case first;
+    scenario_case(scenario, 0, &first);
+    Hint labels = {.word = first.report.x};
+    if (labels.word != NULL) {
+        hint_offer(&labels, CSV_CASE_COLUMN);
+        for (size_t i = 0; sheet == NULL && i < scenario_sweep_count(scenario); i++)
+            hint_offer(&labels, scenario_sweep_path(scenario, i));
+        for (size_t i = 0; sheet != NULL && i < sheet->columns; i++)
+            if (strchr(sheet_raw(sheet, 0, i), '.') != NULL)
+                hint_offer(&labels, sheet_raw(sheet, 0, i));
+    }
+    return check_column(scenario, &first, NULL, error) && check_column(scenario, &first, &labels, error);
+}
+
+bool report_check(const Scenario *scenario, Error *error) { return check_columns(scenario, NULL, error); }
+
+static bool check_overrides(const Results *results, Error *error) {
+    const Sheet *sheet = results->sheets;
+    while (sheet->table == NULL && sheet + 1 < results->sheets + PRESENTERS_MOST)
+        sheet++;
+    return check_columns(results->scenario, sheet, error);
+}
+
+static void present(Report *report, size_t number) {
+    const Presenter *presenter = presenters[number];
+    const Rows rows = rows_all(&report->results.sheets[number]);
+    Grid *grid = &report->grids[number];
+    grid->rows = rows;
+    if (rows.count > 0 && presenter->tabulate != NULL)
+        presenter->tabulate(rows, grid);
+    if (grid->count > 0 && report->finding.focus != NULL)
+        grid_put_first(grid, report->finding.focus);
+    if (rows.count > 0 && presenter->conclude != NULL)
+        presenter->conclude(rows, &report->finding);
+    if (rows.count > 0 && presenter->draw != NULL)
+        presenter->draw(rows, &report->plots);
+}
+
+static void say_what_is_covered(Rows runs, Finding *finding) {
+    if (rows_mean(runs, "shards") > (double)runs.count)
+        finding_say(finding, phrase("This is only shard %s of %s; merge them all for the scenario's finding.",
+                                    rows_text(runs, "shard"), rows_text(runs, "shards")));
+    else if (finding->count == 0)
+        finding_say(finding, phrase("No case gave a figure; the notes say why."));
+}
+
+Report *report_make(const char *folder, Reading reading, Error *error) {
+    Report *report = calloc(1, sizeof *report);
+    if (report == NULL) {
+        error_no_memory(error);
+        return NULL;
+    }
+    Results *results = &report->results;
+    if (results_load(results, folder, reading, error) &&
+        (reading.override_count == 0 || check_overrides(results, error))) {
+        report->runs = rows_all(&results->run);
+        report->finding.focus = results->first.report.y;
+        for (size_t i = 0; presenters[i] != NULL; i++)
+            present(report, i);
+        plots_steer(&report->plots, &results->first.report);
+        say_what_is_covered(report->runs, &report->finding);
+        goal_conclude(results, &report->finding);
+        if (results_intact(results, error))
+            return report;
+    }
+    report_free(report);
+    return NULL;
+}
+
+void report_free(Report *report) {
+    if (report != NULL)
+        results_free(&report->results);
+    free(report);
+}
+
+bool report_write(Report *report, const Folder *folder, PlotFormats formats, Error *error) {
+    if (formats != PLOTS_NONE)
+        plots_draw(&report->plots, folder, formats, &report->trouble);
+    return folder_may_write(folder, REPORT_FILE, error) && html_report(report, folder->staging.text, error) &&
+           results_intact(&report->results, error);
+}
+
+Phrase report_heading(const char *name, const char *question) {
+    return question != NULL && question[0] != '\0' ? phrase("%s: %s", name, question) : phrase("%s", name);
+}
+
+void report_print(const Report *report, const char *folder, const Terminal *terminal) {
+    const Case *first = &report->results.first;
+    terminal_say(terminal, STYLE_BOLD, 0, report_heading(first->name, first->question));
+    for (size_t i = 0; presenters[i] != NULL; i++) {
+        if (report->grids[i].count == 0)
+            continue;
+        fputc('\n', terminal->file);
+        terminal_say(terminal, STYLE_FAINT, 0, phrase("%s", presenters[i]->title));
+        terminal_grid(terminal, &report->grids[i], phrase("%s/%s.csv", folder, presenters[i]->table->name).text);
+    }
+    fprintf(terminal->file, "\n%s\n\n", phrase("Report: %s", output_path(folder, REPORT_FILE).text).text);
+    terminal_finding(terminal, &report->finding, 0);
+}
+
+void report_digest(const Report *report, Digest *digest) {
+    const Case *first = &report->results.first;
+    const Chart *headline = &report->plots.list[0];
+    *digest = (Digest){phrase("%s", first->name), phrase("%s", first->question != NULL ? first->question : ""),
+                       headline->drawn ? phrase("%s.svg", headline->plot.name) : (Phrase){""},
+                       folder_name_for(first->name), report->finding};
+    digest->finding.focus = NULL;
+}

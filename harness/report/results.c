@@ -1,0 +1,120 @@
+// Reads a results folder back.
+#include "harness/report/results.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "harness/report/csv_out.h"
+#include "harness/report/run_info.h"
+#include "harness/version.h"
+
+enum { PLOTTED_ROWS_MOST = 100000 };
+
+static bool load_run(Results *results, Error *error) {
+    const char *folder = results->folder.text;
+    const Path path = output_path(folder, RUN_INFO_FILE);
+    if (access(folder, F_OK) != 0)
+        return error_system(error, ERROR_INPUT, "cannot read the folder %s", folder);
+    if (access(path.text, F_OK) != 0)
+        return error_set(error, ERROR_INPUT,
+                         "%s holds no complete results, as it has no " RUN_INFO_FILE
+                         "; give the folder of one scenario, such as results/NAME",
+                         folder);
+    if (!sheet_load(&results->run, path.text, SIZE_MAX, error))
+        return false;
+    results->run.table = &run_table;
+    const Summary format = rows_summary(rows_all(&results->run), "format");
+    if (format.most > RESULTS_FORMAT)
+        return error_set(error, ERROR_INPUT,
+                         "%s has results in format %g, from filterbench %.32s; this is " FILTERBENCH_VERSION
+                         ", which reads format %d. Use the newer filterbench",
+                         folder, format.most, results_run(results, 0, "version"), RESULTS_FORMAT);
+    return format.least == RESULTS_FORMAT ||
+           error_set(error, ERROR_INPUT, "%s gives no format version; filterbench did not write it so", path.text);
+}
+
+// A filter's own setting names a case only if it varies for that filter.
+static void find_telling_labels(Sheet *sheet) {
+    const Rows rows = rows_all(sheet);
+    const ColumnSet names = sheet_set(sheet, "filter") | sheet_set(sheet, "type");
+    const ColumnSet own = rows_filter_labels(rows) & ~names, shared = rows_varying(rows, sheet->labels & ~own);
+    const Groups filters = rows_split(rows, names | sheet_set(sheet, "setup"));
+    for (const Rows *filter = filters.list; filter < filters.list + filters.count; filter++) {
+        const ColumnSet telling = shared | rows_varying(*filter, own);
+        for (size_t i = 0; i < filter->count; i++)
+            sheet->telling[filter->list[i]] = telling;
+    }
+}
+
+static bool load_sheet(Results *results, const Presenter *presenter, Sheet *sheet, bool whole, Error *error) {
+    const Path path = output_path(results->folder.text, phrase("%s.csv", presenter->table->name).text);
+    if (!sheet_load(sheet, path.text, presenter->plotted_only && !whole ? PLOTTED_ROWS_MOST : SIZE_MAX, error))
+        return false;
+    const size_t number = sheet_column(sheet, CSV_CASE_COLUMN);
+    if (number == NO_COLUMN || sheet_column(sheet, "filter") == NO_COLUMN)
+        return error_set(error, ERROR_INPUT, "%s:1: the header lacks the columns 'filter' and 'case'", path.text);
+    sheet->table = presenter->table;
+    sheet->scenario = results->scenario;
+    sheet->labels = (((ColumnSet)1 << number) - 1) & ~(sheet_set(sheet, "scenario") | sheet_set(sheet, "seed"));
+    sheet->labels |= sheet_set(sheet, "source");
+    for (size_t i = 0; i < KEYS_MOST; i++)
+        sheet->keys |= sheet_set(sheet, presenter->keys[i]);
+    sheet->telling = sheet_allocate(sheet, sheet->rows, sizeof *sheet->telling);
+    if (sheet->telling == NULL)
+        return error_no_memory(error);
+    find_telling_labels(sheet);
+    return true;
+}
+
+// A file of the user's may bear the name of a table that this run did not write.
+static bool has_table(const Results *results, const Table *table) {
+    const Path path = output_path(results->folder.text, phrase("%s.csv", table->name).text);
+    const char *command = results_run(results, 0, "command");
+    for (ExperimentKind kind = 0; kind < EXPERIMENT_COUNT; kind++)
+        for (size_t i = 0; i < EXPERIMENT_TABLES; i++)
+            if (experiments[kind]->tables[i] == table && strcmp(command, "run") == 0)
+                return results->first.runs[kind];
+    return strcmp(command, "run") != 0 && access(path.text, F_OK) == 0;
+}
+
+bool results_load(Results *results, const char *folder, Reading reading, Error *error) {
+    *results = (Results){0};
+    snprintf(results->folder.text, sizeof results->folder.text, "%s", folder);
+    if (!load_run(results, error))
+        return false;
+    const Path path = output_path(folder, SCENARIO_FILE);
+    results->scenario =
+        scenario_load(&(ScenarioSource){path.text, NULL, reading.overrides, reading.override_count}, error);
+    if (results->scenario == NULL)
+        return false;
+    scenario_case(results->scenario, 0, &results->first);
+    for (size_t i = 0; presenters[i] != NULL; i++)
+        if (has_table(results, presenters[i]->table) &&
+            !load_sheet(results, presenters[i], &results->sheets[i], reading.whole, error))
+            return false;
+    return results_intact(results, error);
+}
+
+void results_free(Results *results) {
+    sheet_free(&results->run);
+    for (size_t i = 0; i < PRESENTERS_MOST; i++)
+        sheet_free(&results->sheets[i]);
+    scenario_free(results->scenario);
+    results->scenario = NULL;
+}
+
+bool results_intact(const Results *results, Error *error) {
+    bool intact = !results->run.out_of_memory;
+    for (size_t i = 0; i < PRESENTERS_MOST; i++)
+        intact &= !results->sheets[i].out_of_memory;
+    return intact || error_no_memory(error);
+}
+
+const char *results_run(const Results *results, size_t run, const char *column) {
+    return run < results->run.rows ? sheet_text(&results->run, run, sheet_column(&results->run, column)) : "";
+}
+
+Phrase results_machine(const Results *results, size_t run) {
+    return phrase("%s %s", results_run(results, run, "host"), results_run(results, run, "isa"));
+}

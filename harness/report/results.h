@@ -1,0 +1,35 @@
+// A results folder, read back. Everything that is shown, compared or merged comes from here.
+#pragma once
+
+#include "harness/report/output.h"
+#include "harness/report/presenter.h"
+
+// A merge of shards from several machines gives the tables that hold timings this column, before the case's number.
+#define MACHINE_COLUMN "machine"
+
+// It must not move once it is loaded.
+typedef struct {
+    Path folder;
+    Sheet run;                     // run.csv
+    Scenario *scenario;            // with no filter types
+    Case first;                    // its first case
+    Sheet sheets[PRESENTERS_MOST]; // as `presenters`. One whose file the folder lacks has no `table`
+} Results;
+
+typedef struct {
+    const char *const *overrides; // PATH=VALUE, for the scenario
+    size_t override_count;
+    bool whole; // read even the rows that no plot could show
+} Reading;
+
+// Refuses a folder that is incomplete, or in a newer format. Call results_free even if it fails.
+bool results_load(Results *results, const char *folder, Reading reading, Error *error);
+void results_free(Results *results);
+
+// Fails if memory ran short while the sheets were in use.
+bool results_intact(const Results *results, Error *error);
+
+// A cell of run.csv.
+const char *results_run(const Results *results, size_t run, const char *column);
+// What tells the machines of two runs apart, as far as timings go.
+Phrase results_machine(const Results *results, size_t run);
