@@ -19,6 +19,10 @@ enum { WIDE_WORDS = sizeof(Wide) / 8 };
 // All ones in each word where `a` is at least `b`.
 ALWAYS_INLINE Wide wide_at_least(Wide a, Wide b) { return WIDE_WORDS > 1 ? (Wide)(a >= b) : -(Wide)(a >= b); }
 
+ALWAYS_INLINE Wide wide_choose(Wide mask, Wide where_set, Wide elsewhere) {
+    return (where_set & mask) | (elsewhere & ~mask);
+}
+
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 
 // The set bits in each pair of bits, in each nibble, and in each byte together with those below it.

@@ -126,7 +126,7 @@ static bool refill(Cuckoo *cuckoo, CuckooTable *table, CuckooSearch *search, con
     cuckoo->rehashed_keys += keys->count;
     for (size_t first = 0; cuckoo_block_read(&block, &cuckoo->filter, keys, first); first += CUCKOO_BLOCK)
         for (; !cuckoo_place(table, search, &block); block.next++)
-            if (!cuckoo_jammed(LAYOUT_ANY, table, cuckoo_block_home(&block, block.next)) &&
+            if (!cuckoo_jammed(*table, cuckoo_block_home(&block, block.next)) &&
                 cuckoo_holds(LAYOUT_ANY, old, cuckoo_home(LAYOUT_ANY, old, block.hashes[block.next], false)))
                 return false;
     return true;
@@ -177,7 +177,7 @@ static bool chain(Cuckoo *cuckoo, Error *error) {
 static bool should_grow(Cuckoo *cuckoo, CuckooHome home) {
     const CuckooTable *table = newest(cuckoo);
     return table->stored >= cuckoo->grows_from && cuckoo->table_count < MOST_TABLES &&
-           (table->stored > cuckoo->safe_keys || !cuckoo_jammed(LAYOUT_ANY, table, home));
+           (table->stored > cuckoo->safe_keys || !cuckoo_jammed(*table, home));
 }
 
 // Grows for the key at block->next, which follows `recent`, and tries it again without recording a second chain.
@@ -236,10 +236,12 @@ ALWAYS_INLINE bool probe_as(CuckooLayout layout, const Filter *filter, Place pla
 ALWAYS_INLINE bool probe_word(const Filter *filter, Place place) { return probe_as(LAYOUT_WORD, filter, place); }
 ALWAYS_INLINE bool probe_bytes(const Filter *filter, Place place) { return probe_as(LAYOUT_BYTES, filter, place); }
 ALWAYS_INLINE bool probe_sorted(const Filter *filter, Place place) { return probe_as(LAYOUT_SORTED, filter, place); }
+ALWAYS_INLINE bool probe_pair(const Filter *filter, Place place) { return probe_as(LAYOUT_PAIR, filter, place); }
 static bool probe_any(const Filter *filter, Place place) { return probe_as(LAYOUT_ANY, filter, place); }
 
 static const Steps word_steps = {1, locate, .probe = probe_word}, bytes_steps = {1, locate, .probe = probe_bytes},
-                   sorted_steps = {1, locate, .probe = probe_sorted}, any_steps = {1, locate, .probe = probe_any};
+                   sorted_steps = {1, locate, .probe = probe_sorted}, pair_steps = {1, locate, .probe = probe_pair},
+                   any_steps = {1, locate, .probe = probe_any};
 
 static void lookup_batch(const Cuckoo *cuckoo, const KeyBatch *keys, uint8_t *restrict found) {
     CuckooBlock block;
@@ -268,6 +270,8 @@ static void lookup(const Filter *filter, const KeyBatch *keys, LookupMode mode, 
         kernel_lookup_each(&word_steps, filter, keys, mode, found);
     else if (table->layout == LAYOUT_SORTED)
         kernel_lookup_each(&sorted_steps, filter, keys, mode, found);
+    else if (table->layout == LAYOUT_PAIR)
+        kernel_lookup_each(&pair_steps, filter, keys, mode, found);
     else
         kernel_lookup_each(&any_steps, filter, keys, mode, found);
 }

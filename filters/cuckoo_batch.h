@@ -5,7 +5,7 @@
 #include "filters/cuckoo_evict.h"
 #include "filters/kernel.h"
 
-enum { CUCKOO_BLOCK = 256 };
+enum { CUCKOO_BLOCK = 256, SCOUT_FROM_BYTES = 4 << 20 };
 
 // Hashed keys, and their homes in one table.
 typedef struct {
@@ -120,7 +120,7 @@ ALWAYS_INLINE void cuckoo_place_as(CuckooLayout layout, CuckooTable *target, Cuc
     const CuckooTable copy = *target, *table = &copy; // stores to the buckets cannot alias a copy
     const size_t count = block->count, first = block->next;
     const uint64_t attempts = search->attempts - first;
-    if (block->located < count && table->buckets * table->bucket_bits / 8 >= KERNEL_FAR_BYTES &&
+    if (block->located < count && table->buckets * table->bucket_bits / 8 >= SCOUT_FROM_BYTES &&
         table->shape.eviction == EVICT_RANDOM_WALK && search->busy && search->fruitless < SATURATED_AFTER)
         cuckoo_scout(layout, table, search, block);
     size_t i = first, searched = 0;
@@ -148,6 +148,8 @@ static inline bool cuckoo_place(CuckooTable *table, CuckooSearch *search, Cuckoo
         cuckoo_place_as(LAYOUT_WORD, table, search, block);
     else if (table->layout == LAYOUT_SORTED)
         cuckoo_place_as(LAYOUT_SORTED, table, search, block);
+    else if (table->layout == LAYOUT_PAIR)
+        cuckoo_place_as(LAYOUT_PAIR, table, search, block);
     else
         cuckoo_place_as(LAYOUT_ANY, table, search, block);
     return block->next == block->count;

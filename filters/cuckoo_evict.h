@@ -122,11 +122,10 @@ ALWAYS_INLINE CuckooChain cuckoo_breadth_first(CuckooLayout layout, const Cuckoo
 }
 
 // Whether both buckets hold nothing but this fingerprint, as after repeats of one key. No search can then help.
-ALWAYS_INLINE bool cuckoo_jammed(CuckooLayout layout, const CuckooTable *table, CuckooHome home) {
-    for (uint32_t slot = 0; slot < table->slots; slot++)
-        for (unsigned side = 0; side < 2; side++)
-            if (cuckoo_slot(layout, table, home.bucket[side], slot) != home.print)
-                return false;
+__attribute__((noinline, unused)) static bool cuckoo_jammed(CuckooTable table, CuckooHome home) {
+    for (uint32_t slot = 0; slot < 2 * table.slots; slot++)
+        if (cuckoo_slot(LAYOUT_ANY, &table, home.bucket[slot % 2], slot / 2) != home.print)
+            return false;
     return true;
 }
 
@@ -135,7 +134,8 @@ ALWAYS_INLINE bool cuckoo_evict(CuckooLayout layout, const CuckooTable *table, C
     const bool walks = table->shape.eviction == EVICT_RANDOM_WALK;
     const uint32_t most = (uint32_t)table->shape.max_kicks;
     CuckooChain chain = search->last;
-    if (cuckoo_jammed(layout, table, home) && most > 2 * table->slots) {
+    if (cuckoo_slot(layout, table, home.bucket[0], 0) == home.print && most > 2 * table->slots &&
+        cuckoo_jammed(*table, home)) {
         chain = (CuckooChain){.kicks = walks ? most : 0, .looped = walks}; // what the search would come to
     } else if (search->fruitless < SATURATED_AFTER || search->attempts % SATURATED_SAMPLE == 0) {
         search->last = chain =

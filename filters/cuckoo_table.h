@@ -15,6 +15,7 @@ typedef enum {
     LAYOUT_WORD,   // a bucket is one group
     LAYOUT_BYTES,  // the same, in whole bytes. Only single lookups tell it from LAYOUT_WORD
     LAYOUT_SORTED, // one group, once decoded from its semi-sorted form
+    LAYOUT_PAIR,   // two groups, not semi-sorted
     LAYOUT_ANY,    // wider buckets, and tables with `levels`
 } CuckooLayout;
 
@@ -63,13 +64,15 @@ static inline CuckooTable cuckoo_table(const CuckooShape *shape, uint32_t levels
                          .bucket_bits = (uint32_t)cuckoo_bucket_bits(shape),
                          .shape = *shape};
     table.group_slots = heads != NULL && bits > cuckoo_head_lane_bits(shape) ? 1 : table.slots;
-    while (!cuckoo_group_fits(table.group_slots * bits))
+    while (table.group_slots > 1 && !cuckoo_group_fits(table.group_slots * bits))
         table.group_slots /= 2;
     table.groups = table.slots / table.group_slots;
     table.group_bits = table.group_slots * bits;
     table.lows = low_bits(table.group_bits) / table.print_most;
     table.highs = table.lows << (bits - 1);
-    table.layout = table.groups > 1 || levels > 0 ? LAYOUT_ANY : heads != NULL ? LAYOUT_SORTED : LAYOUT_WORD;
+    table.layout = table.groups == 2 ? LAYOUT_PAIR : heads != NULL ? LAYOUT_SORTED : LAYOUT_WORD;
+    if (table.groups > 2 || levels > 0)
+        table.layout = LAYOUT_ANY;
     if (heads != NULL && table.groups == 1) {
         const unsigned tail_bits = bits - SEMISORT_HEAD_BITS;
         table.halves[0] = low_bits(2 * tail_bits);
@@ -105,7 +108,7 @@ ALWAYS_INLINE bool cuckoo_is_sorted(CuckooLayout layout, const CuckooTable *tabl
 }
 
 ALWAYS_INLINE uint32_t cuckoo_groups(CuckooLayout layout, const CuckooTable *table) {
-    return layout == LAYOUT_ANY ? table->groups : 1;
+    return layout == LAYOUT_ANY ? table->groups : 1 + (layout == LAYOUT_PAIR);
 }
 
 // Decodes a semi-sorted bucket of one group from its stored bits and the heads that its code stands for.
@@ -151,7 +154,7 @@ ALWAYS_INLINE uint64_t cuckoo_find(CuckooLayout layout, const CuckooTable *table
     for (uint32_t group = 0; group < cuckoo_groups(layout, table); group++) {
         const uint64_t slots = cuckoo_group(layout, table, bucket * table->bucket_bits, group);
         const uint64_t zeros = cuckoo_zeros(table, slots ^ print * table->lows);
-        found += layout == LAYOUT_ANY ? zeros >> 3 : zeros;
+        found += layout >= LAYOUT_PAIR ? zeros >> 3 : zeros; // so that the sum cannot wrap
     }
     return found;
 }
@@ -170,46 +173,67 @@ ALWAYS_INLINE uint64_t cuckoo_slot(CuckooLayout layout, const CuckooTable *table
     return cuckoo_group(layout, table, first_bit, 0) >> slot * table->bits & table->print_most;
 }
 
-// Writes a semi-sorted bucket.
-ALWAYS_INLINE void cuckoo_write_sorted(CuckooLayout layout, const CuckooTable *table, uint64_t first_bit,
-                                       uint64_t prints[SEMISORT_SLOTS]) {
+ALWAYS_INLINE void cuckoo_write(const CuckooTable *table, uint64_t first_bit, unsigned bits, uint64_t value) {
+    packed_flip(table->memory, first_bit, (packed_window(table->memory, first_bit) & packed_mask(bits)) ^ value);
+}
+
+// Rewrites a semi-sorted bucket of one group.
+ALWAYS_INLINE void cuckoo_write_sorted(const CuckooTable *table, uint64_t first_bit, uint64_t slots) {
     const unsigned tail_bits = table->bits - SEMISORT_HEAD_BITS;
-    uint64_t field = semisort_encode(prints, tail_bits);
-    unsigned width = SEMISORT_CODE_BITS;
-    for (unsigned slot = 0; slot <= SEMISORT_SLOTS; slot++) {
-        if (slot == SEMISORT_SLOTS || cuckoo_groups(layout, table) > 1) {
-            packed_flip(table->memory, first_bit,
-                        (packed_window(table->memory, first_bit) & packed_mask(width)) ^ field);
-            first_bit += width;
-            field = width = 0;
-        }
-        field |= (prints[slot % SEMISORT_SLOTS] & packed_mask(tail_bits)) << width;
-        width += tail_bits;
+    uint64_t prints[SEMISORT_SLOTS];
+    for (unsigned slot = 0; slot < SEMISORT_SLOTS; slot++)
+        prints[slot] = slots >> slot * table->bits & table->print_most;
+    uint64_t stored = semisort_encode(prints, tail_bits);
+    for (unsigned slot = 0; slot < SEMISORT_SLOTS; slot++)
+        stored |= (prints[slot] & packed_mask(tail_bits)) << (SEMISORT_CODE_BITS + slot * tail_bits);
+    cuckoo_write(table, first_bit, table->bucket_bits, stored);
+}
+
+// cuckoo_flip for a semi-sorted bucket of any width. It is out of line to keep the kernels small.
+__attribute__((noinline, unused)) static void cuckoo_flip_sorted(const CuckooTable *table, uint64_t first_bit,
+                                                                 uint32_t group, uint64_t slots, uint64_t change) {
+    if (table->groups == 1) {
+        cuckoo_write_sorted(table, first_bit, slots ^ change);
+        return;
     }
+    const unsigned tail_bits = table->bits - SEMISORT_HEAD_BITS;
+    uint64_t prints[SEMISORT_SLOTS];
+    for (uint32_t slot = 0; slot < SEMISORT_SLOTS; slot++)
+        prints[slot] = cuckoo_group(LAYOUT_ANY, table, first_bit, slot) ^ (slot == group ? change : 0);
+    cuckoo_write(table, first_bit, SEMISORT_CODE_BITS, semisort_encode(prints, tail_bits));
+    for (uint32_t slot = 0; slot < SEMISORT_SLOTS; slot++)
+        cuckoo_write(table, first_bit + cuckoo_group_start(LAYOUT_ANY, table, slot), tail_bits,
+                     prints[slot] & packed_mask(tail_bits));
+}
+
+// Inverts the bits `change` of a group that now reads `slots`.
+ALWAYS_INLINE void cuckoo_flip(CuckooLayout layout, const CuckooTable *table, uint64_t bucket, uint32_t group,
+                               uint64_t slots, uint64_t change) {
+    const uint64_t first_bit = bucket * table->bucket_bits;
+    if (!cuckoo_is_sorted(layout, table))
+        packed_flip(table->memory, first_bit + group * table->group_bits, change);
+    else if (layout == LAYOUT_SORTED)
+        cuckoo_write_sorted(table, first_bit, slots ^ change);
+    else
+        cuckoo_flip_sorted(table, first_bit, group, slots, change);
+}
+
+// `value` in the first slot that `zeros` marks.
+ALWAYS_INLINE uint64_t cuckoo_at_first(const CuckooTable *table, uint64_t zeros, uint64_t value) {
+    return value << ((unsigned)__builtin_ctzll(zeros) + 1 - table->bits);
 }
 
 // Turns one `from` in the bucket into `to`, if it has one. Either may be 0, the empty slot. Changes go by value
 // because a semi-sorted bucket keeps no slot in its place.
 ALWAYS_INLINE bool cuckoo_replace(CuckooLayout layout, const CuckooTable *table, uint64_t bucket, uint64_t from,
                                   uint64_t to) {
-    const uint64_t first_bit = bucket * table->bucket_bits;
     for (uint32_t group = 0; group < cuckoo_groups(layout, table); group++) {
-        const uint64_t slots = cuckoo_group(layout, table, first_bit, group);
+        const uint64_t slots = cuckoo_group(layout, table, bucket * table->bucket_bits, group);
         const uint64_t zeros = cuckoo_zeros(table, slots ^ from * table->lows);
-        if (zeros == 0)
-            continue;
-        const uint64_t change = (from ^ to) << ((unsigned)__builtin_ctzll(zeros) + 1 - table->bits);
-        if (!cuckoo_is_sorted(layout, table)) {
-            packed_flip(table->memory, first_bit + group * table->group_bits, change);
+        if (zeros != 0) {
+            cuckoo_flip(layout, table, bucket, group, slots, cuckoo_at_first(table, zeros, from ^ to));
             return true;
         }
-        uint64_t prints[SEMISORT_SLOTS];
-        for (uint32_t slot = 0; slot < SEMISORT_SLOTS; slot++)
-            prints[slot] = cuckoo_groups(layout, table) == 1
-                               ? (slots ^ change) >> slot * table->bits & table->print_most
-                               : cuckoo_group(layout, table, first_bit, slot) ^ (slot == group ? change : 0);
-        cuckoo_write_sorted(layout, table, first_bit, prints);
-        return true;
     }
     return false;
 }
@@ -218,16 +242,38 @@ ALWAYS_INLINE bool cuckoo_replace(CuckooLayout layout, const CuckooTable *table,
 ALWAYS_INLINE uint64_t cuckoo_swap(CuckooLayout layout, const CuckooTable *table, uint64_t bucket, uint32_t slot,
                                    uint64_t print) {
     const uint64_t victim = cuckoo_slot(layout, table, bucket, slot);
-    if (cuckoo_is_sorted(layout, table))
-        cuckoo_replace(layout, table, bucket, victim, print);
-    else
-        packed_flip(table->memory, bucket * table->bucket_bits + slot * table->bits, victim ^ print);
+    const uint32_t group = layout >= LAYOUT_PAIR ? slot >> __builtin_ctz(table->group_slots) : 0;
+    cuckoo_flip(layout, table, bucket, group, cuckoo_group(layout, table, bucket * table->bucket_bits, group),
+                (victim ^ print) << (slot - group * table->group_slots) * table->bits);
     return victim;
+}
+
+// `second` is all ones or 0. A branch here would be mispredicted every other time.
+ALWAYS_INLINE uint64_t cuckoo_either(const uint64_t pair[2], uint64_t second) {
+    return pair[0] ^ ((pair[0] ^ pair[1]) & second);
 }
 
 // Puts the fingerprint in the emptier of its buckets, which puts off the first kicks. False if both are full.
 ALWAYS_INLINE bool cuckoo_put(CuckooLayout layout, const CuckooTable *table, CuckooHome home) {
-    const uint64_t second =
-        cuckoo_find(layout, table, home.bucket[1], 0) > cuckoo_find(layout, table, home.bucket[0], 0);
-    return cuckoo_replace(layout, table, home.bucket[0] ^ ((home.bucket[0] ^ home.bucket[1]) & -second), 0, home.print);
+    const uint64_t room[] = {cuckoo_find(layout, table, home.bucket[0], 0),
+                             cuckoo_find(layout, table, home.bucket[1], 0)};
+    const uint64_t second = -(uint64_t)(room[1] > room[0]), bucket = cuckoo_either(home.bucket, second);
+    if ((room[0] | room[1]) == 0)
+        return false;
+    if (layout == LAYOUT_PAIR) {
+        const uint64_t first_bit = bucket * table->bucket_bits;
+        const uint64_t zeros[] = {cuckoo_zeros(table, cuckoo_group(layout, table, first_bit, 0)),
+                                  cuckoo_zeros(table, cuckoo_group(layout, table, first_bit, 1))};
+        const uint32_t group = zeros[0] == 0;
+        cuckoo_flip(layout, table, bucket, group, 0,
+                    cuckoo_at_first(table, cuckoo_either(zeros, -(uint64_t)group), home.print));
+        return true;
+    }
+    if (layout == LAYOUT_ANY)
+        return cuckoo_replace(layout, table, bucket, 0, home.print);
+    const uint64_t slots[] = {cuckoo_group(layout, table, home.bucket[0] * table->bucket_bits, 0),
+                              cuckoo_group(layout, table, home.bucket[1] * table->bucket_bits, 0)};
+    cuckoo_flip(layout, table, bucket, 0, cuckoo_either(slots, second),
+                cuckoo_at_first(table, max_u64(room[0], room[1]), home.print));
+    return true;
 }

@@ -8,7 +8,12 @@ enum { SEMISORT_SLOTS = 4, SEMISORT_HEAD_BITS = 4, SEMISORT_CODE_BITS = 12, SEMI
 
 // The rank of a <= b <= c <= d in the combinatorial number system. Four zeros give 0, so a zeroed table is empty.
 static inline uint32_t semisort_code(uint32_t a, uint32_t b, uint32_t c, uint32_t d) {
-    return a + b * (b + 1) / 2 + c * (c + 1) * (c + 2) / 6 + d * (d + 1) * (d + 2) * (d + 3) / 24;
+    // n + 1 choose 2, n + 2 choose 3, and n + 3 choose 4
+    static const uint16_t below[3][1 << SEMISORT_HEAD_BITS] = {
+        {0, 1, 3, 6, 10, 15, 21, 28, 36, 45, 55, 66, 78, 91, 105, 120},
+        {0, 1, 4, 10, 20, 35, 56, 84, 120, 165, 220, 286, 364, 455, 560, 680},
+        {0, 1, 5, 15, 35, 70, 126, 210, 330, 495, 715, 1001, 1365, 1820, 2380, 3060}};
+    return a + below[0][b] + below[1][c] + below[2][d];
 }
 
 // Fills the decoder: for each code, its heads at the top of four lanes of 4 to 16 bits.

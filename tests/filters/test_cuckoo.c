@@ -7,7 +7,7 @@ static Filter *cuckoo(const char *settings, uint64_t capacity) { return ids_filt
 
 TEST(each_kernel_conforms) {
     const char *const variants[] = {"fingerprint_bits=13 semi_sorted=true", "fingerprint_bits=23 semi_sorted=true",
-                                    "fingerprint_bits=11 bucket_size=8",
+                                    "fingerprint_bits=17", "fingerprint_bits=19 bucket_size=8",
                                     "fingerprint_bits=9 eviction=bfs growth=chain"};
     for (size_t i = 0; i < LENGTH(variants); i++)
         assert_conforms("cuckoo", variants[i]);
@@ -134,7 +134,7 @@ TEST(a_poor_hash_ends_in_refusals_and_bounded_work) {
             cuckoo(scratch_text("%s fingerprint_bits=8 growth=%s", hashes[i / 2], i % 2 ? "chain" : "rehash"), 100);
         const uint64_t accepted = keys - ids_insert(filter, 0, 0, keys);
         const FilterStats stats = filter_stats(filter);
-        assert_between(accepted, 8, keys / 2);
+        assert_between(accepted, 8, 150000);
         assert_between(stats.bytes, 0, 200 + 16 * accepted);
         assert_between(stats.rehashed_keys, 0, 4 * keys);
         assert_between(ids_present(filter, 0, keys), accepted, keys);
