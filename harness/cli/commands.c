@@ -8,6 +8,8 @@
     X(tune) \
     X(conform) \
     X(report) \
+    X(compare) \
+    X(merge) \
     X(new) \
     X(help)
 // clang-format on

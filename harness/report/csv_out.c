@@ -11,8 +11,12 @@ void csv_put_text(FILE *file, const char *text) {
     const char first = text[strspn(text, " ")];
     const bool active = text[0] == '\'' || (first != '\0' && strchr("=+-@\t\r", first) != NULL);
     snprintf(guarded, sizeof guarded, "%s%s", active ? "'" : "", text);
+    csv_put_guarded(file, guarded);
+}
+
+void csv_put_guarded(FILE *file, const char *guarded) {
     // Semicolons and tabs are quoted too, since a spreadsheet may split on them.
-    if (strpbrk(guarded, ",;\t\"\r\n") != NULL || text[0] == ' ')
+    if (strpbrk(guarded, ",;\t\"\r\n") != NULL || guarded[0] == ' ')
         csv_fwrite(file, guarded, strlen(guarded));
     else
         fputs(guarded, file);

@@ -22,3 +22,5 @@ void csv_put_row(FILE *file, const char *labels, const Table *table, const void 
 // Writes one cell, quoted if need be. A text that a spreadsheet would take for a formula, or that starts with an
 // apostrophe, gets an apostrophe before it; a reader drops one leading apostrophe.
 void csv_put_text(FILE *file, const char *text);
+// The same for a text that has its apostrophe already, as read from such a file.
+void csv_put_guarded(FILE *file, const char *guarded);

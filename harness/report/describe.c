@@ -109,17 +109,20 @@ Phrase describe_labels(Rows rows, ColumnSet labels) {
     return join_labels(rows, labels & ~rows_varying(rows, labels), false);
 }
 
-Phrase describe_case(Rows rows) {
+Phrase describe_case_but(Rows rows, ColumnSet said) {
     if (rows.count == 0)
         return (Phrase){""};
     const Sheet *sheet = rows.sheet;
-    ColumnSet labels = sheet->telling[rows.list[0]];
+    ColumnSet labels = sheet->telling[rows.list[0]] & ~said;
     labels &= ~rows_varying(rows, labels);
-    if ((labels & sheet_set(sheet, "setup")) == 0 && !rows_vary(rows, "filter"))
+    const bool settings_only = said != 0 && join_labels(rows, labels, true).text[0] != '\0';
+    if ((labels & sheet_set(sheet, "setup")) == 0 && !settings_only && !rows_vary(rows, "filter"))
         labels |= sheet_set(sheet, "filter");
     const Phrase name = join_labels(rows, labels, true);
     return name.text[0] != '\0' ? name : phrase("this scenario");
 }
+
+Phrase describe_case(Rows rows) { return describe_case_but(rows, 0); }
 
 Phrase describe_cases(Groups cases, size_t most) {
     Phrase list = {""};

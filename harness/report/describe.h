@@ -14,6 +14,8 @@ Measure describe_column(Rows rows, const char *column);
 
 // "plain with bloom (hashes 4)": the labels that these rows share and that others in the sheet do not.
 Phrase describe_case(Rows rows);
+// The same without some labels, which the sentence has given already.
+Phrase describe_case_but(Rows rows, ColumnSet said);
 // The same from only some of the labels, for a legend or a panel. It may be empty.
 Phrase describe_labels(Rows rows, ColumnSet labels);
 // "a, b and 3 more", naming at most `most`.

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { LISTED_MOST = 5 };
+enum { LISTED_MOST = 6, LIST_COLUMNS_MOST = 180 };
 
 static void add(Finding *finding, Phrase text, bool alarm) {
     size_t place = alarm ? 0 : finding->count;
@@ -20,36 +20,48 @@ static void add(Finding *finding, Phrase text, bool alarm) {
 void finding_say(Finding *finding, Phrase sentence) { add(finding, sentence, false); }
 void finding_alarm(Finding *finding, Phrase sentence) { add(finding, sentence, true); }
 
-Phrase finding_figure(Rows point, const char *column) {
-    return phrase("%s for %s", describe_value(point, column).text, describe_case(point).text);
+static Phrase figure_but(Rows point, const char *column, ColumnSet said) {
+    return phrase("%s for %s", describe_value(point, column).text, describe_case_but(point, said).text);
 }
 
-Phrase finding_list(Groups points, const char *column) {
+Phrase finding_figure(Rows point, const char *column) { return figure_but(point, column, 0); }
+
+Phrase finding_list(Groups points, const char *column, ColumnSet said) {
     Rows listed[LISTED_MOST];
     size_t count = 0;
     for (size_t i = 0; i < points.count; i++)
         if (!isnan(rows_mean(points.list[i], column)) && count++ < LISTED_MOST)
             listed[count - 1] = points.list[i];
     const Rows lowest = groups_lowest(points, column), highest = groups_highest(points, column);
-    if (count > 1 && strcmp(describe_value(lowest, column).text, describe_value(highest, column).text) == 0)
-        return count <= LISTED_MOST ? phrase("%s for %s", describe_value(lowest, column).text,
-                                             describe_cases((Groups){listed, count}, LISTED_MOST).text)
-                                    : phrase("%s for each of %s cases", describe_value(lowest, column).text,
-                                             text_count((double)count).text);
-    if (count > LISTED_MOST)
-        return phrase("from %s to %s", finding_figure(lowest, column).text, finding_figure(highest, column).text);
+    if (count > 1 && count == points.count && points.count == rows_cases(rows_all(lowest.sheet)).count &&
+        strcmp(describe_value(lowest, column).text, describe_value(highest, column).text) == 0)
+        return phrase("%s in every case", describe_value(lowest, column).text);
     Phrase list = {""};
-    for (size_t i = 0; i < count; i++)
-        phrase_append(&list, "%s%s",
-                      i == 0           ? ""
-                      : i + 1 == count ? " and "
-                                       : ", ",
-                      finding_figure(listed[i], column).text);
-    return list;
+    for (size_t i = 0; count <= LISTED_MOST && i < count; i++)
+        phrase_append(&list, "%s%s", i == 0 ? "" : i + 1 == count ? " and " : ", ", figure_but(listed[i], column, said).text);
+    if (count <= 2 || (count <= LISTED_MOST && phrase_width(list.text) <= LIST_COLUMNS_MOST))
+        return list;
+    if (lowest.list == highest.list)
+        return phrase("%s for %s and %zu more", describe_value(lowest, column).text, describe_case_but(lowest, said).text, count - 1);
+    return phrase("from %s to %s", figure_but(lowest, column, said).text, figure_but(highest, column, said).text);
+}
+
+void finding_ends(Finding *finding, Rows rows, ColumnSet level, const char *column, const char *subject) {
+    const Groups levels = rows_split(rows_having(rows, column), level);
+    if (levels.count > 0 && levels.count == rows_points(rows).count) { // nothing else varies
+        finding_say(finding, phrase("The %s is %s.", subject, finding_list(levels, column, 0).text));
+        return;
+    }
+    for (size_t i = 0; i < levels.count; i += max_u64(1, levels.count - 1)) {
+        const Phrase at = describe_labels(levels.list[i], level);
+        finding_say(finding, phrase("%s%s%s %s is %s.", at.text[0] != '\0' ? "With " : "The", at.text,
+                                    at.text[0] != '\0' ? ", the" : "", subject,
+                                    finding_list(rows_points(levels.list[i]), column, level).text));
+    }
 }
 
 void finding_range(Finding *finding, Groups points, const char *column, const char *subject) {
-    const Phrase list = finding_list(points, column);
+    const Phrase list = finding_list(points, column, 0);
     if (list.text[0] != '\0')
         finding_say(finding, phrase("%s is %s.", subject, list.text));
 }
@@ -58,17 +70,17 @@ bool finding_focus(Finding *finding, Groups points) {
     if (finding->focus == NULL || groups_lowest(points, finding->focus).count == 0)
         return false;
     finding_say(finding, phrase("%s: %s.", describe_column(points.list[0], finding->focus).label.text,
-                                finding_list(points, finding->focus).text));
+                                finding_list(points, finding->focus, 0).text));
     return true;
 }
 
 void finding_fault(Finding *finding, Groups points, const char *column, const char *what) {
     const Groups faulty = groups_positive(points, column);
-    if (faulty.count > LISTED_MOST)
-        finding_alarm(finding, phrase("%s, in %s cases: %s.", what, text_count((double)faulty.count).text,
-                                      finding_list(faulty, column).text));
-    else if (faulty.count > 0)
-        finding_alarm(finding, phrase("%s: %s.", what, finding_list(faulty, column).text));
+    const Phrase share = faulty.count > 2 && faulty.count < points.count
+                             ? phrase(", in %s of %s cases", text_count((double)faulty.count).text, text_count((double)points.count).text)
+                             : (Phrase){""};
+    if (faulty.count > 0)
+        finding_alarm(finding, phrase("%s%s: %s.", what, share.text, finding_list(faulty, column, 0).text));
 }
 
 void finding_unfit(Finding *finding, Rows rows, const char *column) {

@@ -13,7 +13,8 @@ typedef struct {
 typedef struct {
     Sentence sentences[SENTENCES_MOST];
     size_t count;
-    const char *focus; // the scenario's report.y, or NULL
+    bool goal_missed;  // by every case, with every seed
+    const char *along, *focus; // the scenario's report.x and report.y, or NULL
 } Finding;
 
 // Each adds one sentence. Start it with a word of your own, since a case's name keeps its letter case.
@@ -23,8 +24,12 @@ void finding_alarm(Finding *finding, Phrase sentence);
 // "1.2 MB for bloom"
 Phrase finding_figure(Rows point, const char *column);
 
-// "50% for a, 87% for b and 95% for c" from a few points, or "from 50% for a to 95% for c" from many.
-Phrase finding_list(Groups points, const char *column);
+// "50% for a, 87% for b and 95% for c" from a few points, or "from 50% for a to 95% for c" from many. The names leave
+// out the labels in `said`.
+Phrase finding_list(Groups points, const char *column, ColumnSet said);
+
+// "With LEVEL, SUBJECT is ..." for the first and the last of the groups that these labels make.
+void finding_ends(Finding *finding, Rows rows, ColumnSet level, const char *column, const char *subject);
 
 // "SUBJECT is ..." with that list. Nothing if no point has the column.
 void finding_range(Finding *finding, Groups points, const char *column, const char *subject);

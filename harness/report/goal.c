@@ -79,6 +79,7 @@ void goal_conclude(Results *results, Finding *finding) {
             met.list[met.count++] = cases.list[i];
         sometimes += misses > 0 && misses < cases.list[i].count;
     }
+    finding->goal_missed = cases.count > 0 && met.count + sometimes == 0;
     if (cases.count > 0)
         say(finding, cases, met, sometimes);
 }

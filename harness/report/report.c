@@ -103,7 +103,8 @@ Report *report_make(const char *folder, Reading reading, Error *error) {
     if (results_load(results, folder, reading, error) &&
         (reading.override_count == 0 || check_overrides(results, error))) {
         report->runs = rows_all(&results->run);
-        report->finding.focus = results->first.report.y;
+        report->finding.along = results->first.report.x;
+report->finding.focus = results->first.report.y;
         for (size_t i = 0; presenters[i] != NULL; i++)
             present(report, i);
         plots_steer(&report->plots, &results->first.report);
@@ -153,5 +154,5 @@ void report_digest(const Report *report, Digest *digest) {
     *digest = (Digest){phrase("%s", first->name), phrase("%s", first->question != NULL ? first->question : ""),
                        headline->drawn ? phrase("%s.svg", headline->plot.name) : (Phrase){""},
                        folder_name_for(first->name), report->finding};
-    digest->finding.focus = NULL;
+    digest->finding.along = digest->finding.focus = NULL;
 }

@@ -61,6 +61,27 @@ Rows rows_last(Rows rows) {
     return last;
 }
 
+Rows rows_wholly(Rows rows, Rows some) {
+    bool *chosen = calloc(rows.sheet->rows + 1, sizeof *chosen);
+    size_t *list = sheet_allocate(rows.sheet, some.count, sizeof *list);
+    Rows whole = {rows.sheet, list, 0};
+    rows.sheet->out_of_memory |= chosen == NULL;
+if (chosen == NULL || list == NULL) {
+free(chosen);
+return whole;}
+    for (size_t i = 0; i < some.count; i++)
+        chosen[some.list[i]] = true;
+    const Groups points = rows_points(rows);
+    for (const Rows *point = points.list; point < points.list + points.count; point++) {
+        size_t count = 0;
+        while (count < point->count && chosen[point->list[count]])
+            count++;
+        for (size_t i = 0; count == point->count && i < count; i++)
+            list[whole.count++] = point->list[i]; }
+free(chosen);
+return whole;
+}
+
 static uint64_t hash_row(const Sheet *sheet, size_t row, ColumnSet columns) {
     uint64_t hash = 0;
     for (size_t column = 0; columns != 0; column++, columns >>= 1) {

@@ -29,6 +29,9 @@ static inline Rows rows_having(Rows rows, const char *column) {
 }
 static inline Rows rows_positive(Rows rows, const char *column) { return rows_between(rows, column, 1e-300, INFINITY); }
 
+// The points of `rows` of which every seed is in `some`, a selection from them. A mean is never over chosen seeds.
+Rows rows_wholly(Rows rows, Rows some);
+
 // The last row of each case.
 Rows rows_last(Rows rows);
 

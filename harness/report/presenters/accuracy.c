@@ -43,27 +43,11 @@ static bool say_best_hashes(Rows rows, Finding *finding) {
             phrase_append(&sentence, "; with %s it is %s", rows_text(others[i], "filter.hashes"),
                           describe_value(others[i], "fpr").text);
     finding_say(finding, phrase("%s.", sentence.text));
+    for (size_t i = 0; i < sizes.count; i++)
+        sizes.list[i] = groups_lowest(rows_points(sizes.list[i]), "fpr");
+    if (sizes.count > 1)
+        finding_range(finding, sizes, "fpr", "With the best count for each, the rate");
     return true;
-}
-
-// Where every filter is held to the same settings, says which does best at the first and the last of them.
-static bool say_winners(Rows rows, ColumnSet level, const char *column, const char *best, Finding *finding) {
-    const Groups levels = rows_split(rows, level);
-    size_t said = 0;
-    for (size_t i = 0; i < levels.count; i += max_u64(1, levels.count - 1)) {
-        const Groups rivals = rows_points(levels.list[i]);
-        const Rows low = groups_lowest(rivals, column), high = groups_highest(rivals, column);
-        const Phrase at = describe_labels(levels.list[i], level);
-        if (!rows_vary(levels.list[i], "filter") || low.list == high.list)
-            continue;
-        finding_say(finding,
-                    phrase("%s%s%s %s, %s, goes to %s, against %s for %s.", at.text[0] != '\0' ? "With " : "The",
-                           at.text, at.text[0] != '\0' ? ", the" : "", best, describe_value(low, column).text,
-                           describe_labels(low, rows.sheet->labels & ~level).text, describe_value(high, column).text,
-                           describe_labels(high, rows.sheet->labels & ~level).text));
-        said++;
-    }
-    return said > 0;
 }
 
 static void say_one(Rows point, Finding *finding) {
@@ -77,32 +61,41 @@ static void say_one(Rows point, Finding *finding) {
     finding_say(finding, phrase("%s.", sentence.text));
 }
 
+// The rows of the filters that trade memory for a rate, as against the exact ones and no filter at all.
+static Rows approximate(Rows rows) { return rows_without(rows_without(rows, "fpr_model", "0"), "type", "none"); }
+
+static void say_leanest(Rows rows, Finding *finding) {
+    const Rows measured = rows_wholly(rows, rows_between(rows, "false_positives", 30, INFINITY));
+    const Rows leanest = groups_lowest(rows_points(measured), "space_overhead");
+    if (rows_vary(measured, "type") && rows_mean(leanest, "space_overhead") > 0)
+        finding_say(finding,
+                    phrase("Nearest to the least space that its rate allows is %s: %s in %s bits a key, %s over the bound.",
+                           describe_case(leanest).text, describe_value(leanest, "fpr").text,
+                           describe_value(leanest, "bits_per_key").text, describe_value(leanest, "space_overhead").text));
+}
+
 static void compare_filters(Rows rows, Finding *finding) {
     const Sheet *sheet = rows.sheet;
+    const Rows rivals = approximate(rows), exact = rows_where(rows, "fpr_model", "0");
+    const char *swept = finding->along != NULL ? finding->along : plots_swept(rivals.count > 0 ? rivals : rows, 2);
     const ColumnSet shared = sheet->labels & ~rows_filter_labels(rows);
-    const Rows sound = rows_where(rows, "false_negatives", "0"), exact = rows_where(sound, "fpr_model", "0");
-    const Rows erring = rows_without(rows_without(sound, "fpr_model", "0"), "type", "none");
-    const ColumnSet size = sheet_set(sheet, "filter.bits_per_key") | sheet_set(sheet, "filter.memory");
-    const ColumnSet rate = sheet_set(sheet, "filter.fpr");
-    bool said = say_best_hashes(sound, finding);
-    if (finding->focus != NULL && strcmp(finding->focus, "bytes") == 0) {
-        said |= say_winners(sound, shared | rate, "bytes", "least memory", finding);
-    } else {
-        said |= size != 0 && say_winners(erring, shared | size, "fpr", "lowest false-positive rate", finding);
-        said |= rate != 0 && say_winners(erring, shared | rate, "bytes", "least memory", finding);
-        if (exact.count > 0 && exact.count < rows.count)
-            finding_range(finding, rows_points(exact), "bytes", "The memory for no false positives at all");
+    const ColumnSet level = shared | (sheet_set(sheet, swept) & sheet->labels);
+    const char *focus = finding->focus != NULL ? finding->focus : "fpr";
+    if (strcmp(focus, "bytes") == 0 || rivals.count == 0) {
+        finding_ends(finding, rows, level, "bytes", "memory");
+        return;
     }
-    if (!said && !finding_focus(finding, rows_points(rows)))
-        finding_range(finding, rows_points(rows), "fpr", "The false-positive rate");
-    const Rows leanest =
-        groups_lowest(rows_points(rows_between(erring, "false_positives", 30, INFINITY)), "space_overhead");
-    if (leanest.count > 0 && rows_vary(erring, "type") && rows_mean(leanest, "space_overhead") > 0)
-        finding_say(finding, phrase("Nearest to the least space that its rate allows is %s: %s in %s bits a key, %s "
-                                    "over the bound.",
-                                    describe_case(leanest).text, describe_value(leanest, "fpr").text,
-                                    describe_value(leanest, "bits_per_key").text,
-                                    describe_value(leanest, "space_overhead").text));
+    if (strcmp(focus, "fpr") != 0 && strcmp(focus, "false_negatives") != 0)
+        finding_focus(finding, rows_points(rows));
+    if (level == (shared | sheet_set(sheet, "filter.fpr")) && level != shared)
+        finding_ends(finding, rivals, level, "bytes", "memory");
+    else if (!say_best_hashes(rivals, finding))
+        finding_ends(finding, rivals, level, "fpr", "false-positive rate");
+    finding_range(finding, rows_points(exact), "bytes", "The memory for no false positives at all");
+    Case c;
+    rows_case(rows, &c);
+    if (rows_varying(rows, shared) == 0 && c.accuracy.removals == 0)
+        say_leanest(rivals, finding);
 }
 
 static void conclude(Rows rows, Finding *finding) {
@@ -124,7 +117,7 @@ static void draw(Rows rows, Plots *plots) {
     Case c;
     rows_case(rows, &c);
     const Plot rate = rates_plot("rate", rows_vary(rows, "setup") ? NAN : c.goal.max_fpr);
-    const Rows erring = rows_without(rows_without(rows, "fpr_model", "0"), "type", "none");
+    const Rows erring = approximate(rows);
     const char *swept = plots_swept(erring.count > 0 ? erring : rows, 3);
     const bool sized = swept == NULL || strcmp(swept, "filter.bits_per_key") == 0 || strcmp(swept, "filter.fpr") == 0 ||
                        strcmp(swept, "filter.memory") == 0 || strcmp(swept, "filter.fingerprint_bits") == 0;

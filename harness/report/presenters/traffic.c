@@ -66,8 +66,9 @@ static Phrase spell_load(Rows point) {
 }
 
 // A case that rejects real rows spares the database too, so it is never held up as the best.
+static Rows rejecting_none(Rows rows) { return rows_wholly(rows, rows_where(rows, "wrongly_rejected", "0")); }
 static void say_load(Rows rows, Finding *finding) {
-    const Groups points = rows_points(rows), sound = rows_points(rows_where(rows, "wrongly_rejected", "0"));
+    const Groups points = rows_points(rows), sound = rows_points(rejecting_none(rows));
     const Rows worst = groups_highest(points, "db_qps_peak");
     const Rows best = groups_lowest(sound.count > 0 ? sound : points, "db_qps_peak");
     const double interval_s = rows_mean(worst, "interval_s");
@@ -86,7 +87,7 @@ static void say_what_filters_stop(Rows rows, Finding *finding) {
     bool stopped = false, powerless = false;
     for (const Rows *setup = setups.list; setup < setups.list + setups.count; setup++) {
         const Rows bare = rows_where(*setup, "type", "none");
-        const Rows filtered = rows_where(rows_without(*setup, "type", "none"), "wrongly_rejected", "0");
+        const Rows filtered = rejecting_none(rows_without(*setup, "type", "none"));
         const Rows best = groups_lowest(rows_points(filtered), "db_queries_absent");
         if (best.count == 0)
             continue;
@@ -122,7 +123,7 @@ static void say_recovery(Rows rows, Finding *finding) {
                       phrase("The stack never recovers under %s%s: it is not back to normal when the run ends.",
                              describe_cases(stuck, NAMED_MOST).text,
                              never.count < stuck.count * describe_seeds(rows) ? ", with at least one seed" : ""));
-    const Groups recovered = rows_points(rows_where(rows, "recovery", RECOVERY_DONE));
+    const Groups recovered = rows_points(rows_wholly(rows, rows_where(rows, "recovery", RECOVERY_DONE)));
     if (groups_positive(recovered, "recovery_s").count > 0)
         finding_range(finding, recovered, "recovery_s", "The time back to normal after the last event");
     for (size_t i = 0; i < timed_out.count; i++) {

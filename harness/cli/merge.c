@@ -1,0 +1,61 @@
+// filterbench merge
+#include "harness/report/merge.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "harness/cli/destination.h"
+
+static const Option into_option = {"out", "DIR", "Write the whole run's results here, not to results/NAME."};
+
+static bool spares_shards(const Arguments *arguments, const char *path, Error *error) {
+    struct stat out, shard;
+    for (size_t i = 0; i < arguments->operand_count && stat(path, &out) == 0; i++)
+        if (stat(arguments->operands[i], &shard) == 0 && shard.st_dev == out.st_dev && shard.st_ino == out.st_ino)
+            return error_set(error, ERROR_INPUT, "%s is one of the shards, and would be replaced; give another --out",
+                             path);
+    return true;
+}
+
+static bool join(const Arguments *arguments, Results *const *shards, Digest *digest, Error *error) {
+    const size_t count = arguments->operand_count;
+    const char *out = arguments_value(arguments, &into_option);
+    const Path fallback = destination_path(arguments, shards[0]->scenario, false);
+    const char *path = out != NULL ? out : fallback.text;
+    if (!spares_shards(arguments, path, error))
+        return false;
+    const Terminal errors = terminal_for(stderr);
+    if (merge_mixes_timings(shards, count))
+        terminal_say(
+            &errors, STYLE_BOLD, 0,
+            phrase("The shards ran on different machines, so their timings are kept apart by a column '" MACHINE_COLUMN
+                   "'. To compare timings, run them all on one machine."));
+    Destination destination;
+    bool ok = destination_open_folder(&destination, path, error) &&
+              merge_write(shards, count, destination.folder.staging.text, error);
+    destination.digest = digest;
+    ok = ok && destination_present(&destination, arguments, error);
+    destination_close(&destination);
+    return ok;
+}
+
+static ExitStatus merge(const Arguments *arguments, Error *error) {
+    const size_t count = arguments->operand_count;
+    Results *folders = calloc(count, sizeof *folders);
+    Results **shards = calloc(count, sizeof(Results *));
+    Digest digest = {0};
+    bool ok = (folders != NULL && shards != NULL) || error_no_memory(error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = results_load(&folders[i], arguments->operands[i], (Reading){.whole = true}, error);
+    ok = ok && merge_check(folders, count, shards, error) && join(arguments, shards, &digest, error);
+    for (size_t i = 0; folders != NULL && i < count; i++)
+        results_free(&folders[i]);
+    free(folders);
+    free(shards);
+    return !ok ? exit_status_of(error) : digest.finding.goal_missed ? EXIT_GOAL_MISSED : EXIT_DONE;
+}
+
+static const Option *const options[] = {&into_option, &no_plots_option, &png_option, NULL};
+
+const Command merge_command = {
+    "merge", "DIR...", "Join the shards of a run into the results of the whole.", 1, SIZE_MAX, options, merge};

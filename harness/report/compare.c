@@ -1,0 +1,183 @@
+// Matches the cases of two runs by their labels, whatever their order, seeds and scenario names.
+#include "harness/report/compare.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/report/noise.h"
+
+enum { SHOWN_MOST = 60 };
+
+typedef struct Point {
+    const char *key;
+    Rows rows;
+    const struct Point *match;
+} Point;
+
+typedef struct {
+    Point *list;
+    size_t count;
+} Points;
+
+typedef struct {
+    const Terminal *terminal;
+    Strictness strictness;
+    size_t changes, shown, unmatched;
+    bool guessed, timed;
+} Tally;
+
+static int by_key(const void *a, const void *b) { return strcmp(((const Point *)a)->key, ((const Point *)b)->key); }
+
+// The labels that both sheets have, in the order of `first`. A filter keeps its identity when its type changes.
+static const char *key_of(Rows point, const Sheet *first, const Sheet *second) {
+    const ColumnSet ignored = sheet_set(first, "type") | sheet_set(first, MACHINE_COLUMN);
+    const char *key = "";
+    for (size_t column = 0; key != NULL && column < first->columns; column++) {
+        const char *name = sheet_raw(first, 0, column);
+        if (set_has((first->labels | first->keys) & ~ignored, column) && sheet_column(second, name) != NO_COLUMN)
+            key = arena_print(&point.sheet->arena, "%s\n%s", key, rows_text(point, name));
+    }
+    point.sheet->out_of_memory |= key == NULL;
+    return key != NULL ? key : "";
+}
+
+static Points points_of(Sheet *sheet, const Sheet *first, const Sheet *second) {
+    const Groups groups =
+        rows_split(rows_all(sheet), (sheet->labels | sheet->keys) & ~sheet_set(sheet, MACHINE_COLUMN));
+    Points points = {sheet_allocate(sheet, groups.count, sizeof(Point))};
+    for (; points.list != NULL && points.count < groups.count; points.count++)
+        points.list[points.count] =
+            (Point){key_of(groups.list[points.count], first, second), groups.list[points.count]};
+    return points;
+}
+
+// A setting that only one of the runs sweeps leaves several of its cases with one key, and none of those is matched.
+static size_t match(Points before, Points after) {
+    qsort(after.list, after.count, sizeof(Point), by_key);
+    size_t matched = 0;
+    for (Point *point = before.list; point < before.list + before.count; point++) {
+        Point *found = bsearch(point, after.list, after.count, sizeof(Point), by_key);
+        if (found == NULL || (found > after.list && by_key(found - 1, found) == 0) ||
+            (found + 1 < after.list + after.count && by_key(found + 1, found) == 0))
+            continue;
+        if (found->match == NULL) {
+            found->match = point;
+            point->match = found;
+            matched++;
+        } else if (found->match->match != NULL) {
+            before.list[found->match - before.list].match = NULL;
+            matched--;
+        }
+    }
+    return matched;
+}
+
+static Phrase name_point(Rows point) {
+    const Phrase keys = describe_labels(point, point.sheet->keys);
+    return phrase("%s: %s%s%s", point.sheet->table->name, describe_case(point).text, keys.text[0] != '\0' ? ", " : "",
+                  keys.text);
+}
+
+static Phrase spell(Rows point, const char *column) {
+    const Phrase cell = describe_cell(point, column);
+    return cell.text[0] != '\0' ? cell : phrase("none");
+}
+
+static void compare_point(const Point *point, const Presenter *presenter, Tally *tally) {
+    const Rows before = point->rows, after = point->match->rows;
+    bool named = false;
+    for (const Compared *compared = presenter->compared; compared->column != NULL; compared++) {
+        tally->guessed |= compared->noise == NOISE_COUNT && noise_is_guessed(before, after);
+        tally->timed |= compared->noise == NOISE_TIMING;
+        if (!noise_exceeded(before, after, compared, &tally->strictness))
+            continue;
+        tally->changes++;
+        const bool fault = compared->noise == NOISE_FAULT && rows_mean(after, compared->column) > 0;
+        if (tally->shown >= (fault ? 2 * SHOWN_MOST : SHOWN_MOST))
+            continue;
+        tally->shown++;
+        if (!named)
+            terminal_say(tally->terminal, STYLE_BOLD, 0, name_point(before));
+        named = true;
+        const double ratio = rows_mean(after, compared->column) / rows_mean(before, compared->column);
+        const Phrase change = !(ratio > 0 && isfinite(ratio)) ? (Phrase){""}
+                              : ratio >= 3                    ? phrase("(%s times)", text_number(ratio).text)
+                                                              : phrase("(%+.3g%%)", 100 * (ratio - 1));
+        terminal_say(tally->terminal, fault ? STYLE_ALARM : STYLE_PLAIN, 2,
+                     phrase("%-18s %s -> %s %s", compared->column, spell(before, compared->column).text,
+                            spell(after, compared->column).text, change.text));
+    }
+}
+
+static void list_unmatched(Points points, const char *folder, Tally *tally) {
+    if (points.count == 0)
+        return;
+    Sheet *sheet = points.list[0].rows.sheet;
+    size_t *list = sheet_allocate(sheet, points.count, sizeof *list);
+    Rows alone = {sheet, list, 0};
+    for (const Point *point = points.list; list != NULL && point < points.list + points.count; point++)
+        if (point->match == NULL || point->match->match != point)
+            list[alone.count++] = point->rows.list[0];
+    const Groups cases = rows_cases(alone);
+    tally->unmatched += cases.count;
+    if (cases.count > 0)
+        terminal_say(tally->terminal, STYLE_PLAIN, 0,
+                     phrase("%s: only in %s: %s", sheet->table->name, folder, describe_cases(cases, 5).text));
+}
+
+static void summarise(const Results *before, const Results *after, const Tally *tally) {
+    const Terminal *terminal = tally->terminal;
+    fputs(tally->changes + tally->unmatched > 0 ? "\n" : "", terminal->file);
+    if (tally->guessed)
+        terminal_say(
+            terminal, STYLE_PLAIN, 0,
+            phrase("Note: the runs faced different traffic, with too few seeds to show its noise, so only a "
+                   "doubling or a halving counts. Give each at least 3 seeds, or simulate with the same one."));
+    if (tally->timed && (strcmp(results_machine(before, 0).text, results_machine(after, 0).text) != 0 ||
+                         before->run.rows + after->run.rows > 2))
+        terminal_say(terminal, STYLE_PLAIN, 0,
+                     phrase("Note: the timings do not all come from one machine and instruction set, which may be "
+                            "what changed them."));
+    const ShortText tests = text_count((double)tally->strictness.tests);
+    Phrase verdict = tally->changes == 0 ? phrase("None of the %s figures changed beyond noise", tests.text)
+                                         : phrase("%s of the %s figures changed beyond noise",
+                                                  text_count((double)tally->changes).text, tests.text);
+    if (tally->shown < tally->changes)
+        phrase_append(&verdict, "; %zu are shown", tally->shown);
+    if (tally->unmatched > 0)
+        phrase_append(&verdict, "; %s %s in only one of the runs", text_count((double)tally->unmatched).text,
+                      tally->unmatched == 1 ? "case is" : "cases are");
+    terminal_say(terminal, STYLE_BOLD, 0, phrase("%s.", verdict.text));
+}
+
+bool compare_results(Results *before, Results *after, double timing_tolerance, const Terminal *terminal, bool *changed,
+                     Error *error) {
+    Points points[PRESENTERS_MOST][2] = {0};
+    Tally tally = {terminal, {0, timing_tolerance}};
+    for (size_t i = 0; presenters[i] != NULL; i++) {
+        if (presenters[i]->compared == NULL)
+            continue;
+        points[i][0] = points_of(&before->sheets[i], &before->sheets[i], &after->sheets[i]);
+        points[i][1] = points_of(&after->sheets[i], &before->sheets[i], &after->sheets[i]);
+        const size_t matched = points[i][1].count > 0 ? match(points[i][0], points[i][1]) : 0;
+        for (const Compared *compared = presenters[i]->compared; compared->column != NULL; compared++)
+            tally.strictness.tests += matched;
+    }
+    if (!results_intact(before, error) || !results_intact(after, error))
+        return false;
+    if (tally.strictness.tests == 0)
+        return error_set(error, ERROR_INPUT,
+                         "%s and %s have no case in common. Cases match by experiment, setup, filter name and swept "
+                         "values, so both runs must sweep the same settings",
+                         before->folder.text, after->folder.text);
+    for (size_t i = 0; presenters[i] != NULL; i++) {
+        for (size_t j = 0; j < points[i][0].count; j++)
+            if (points[i][0].list[j].match != NULL)
+                compare_point(&points[i][0].list[j], presenters[i], &tally);
+        list_unmatched(points[i][0], before->folder.text, &tally);
+        list_unmatched(points[i][1], after->folder.text, &tally);
+    }
+    summarise(before, after, &tally);
+    *changed = tally.changes + tally.unmatched > 0;
+    return results_intact(before, error) && results_intact(after, error);
+}

@@ -1,0 +1,190 @@
+// Shard I of N holds the cases I, I + N and so on, so merging deals them back in turn. Cells are copied as they stand.
+#include "harness/report/merge.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/report/csv_out.h"
+#include "harness/report/run_info.h"
+
+static uint64_t run_count(const Results *results, const char *column) {
+    return strtoull(results_run(results, 0, column), NULL, 10);
+}
+
+static uint64_t case_at(const Sheet *sheet, size_t row, size_t column) {
+    return row < sheet->rows ? strtoull(sheet_text(sheet, row, column), NULL, 10) : 0;
+}
+
+static bool same_scenario(const Results *first, const Results *other, Error *error) {
+    char *texts[] = {output_read(first->folder.text, SCENARIO_FILE), output_read(other->folder.text, SCENARIO_FILE)};
+    bool ok = (texts[0] != NULL && texts[1] != NULL) || error_no_memory(error);
+    size_t line = 0, at = 0;
+    for (; ok && texts[0][at] != '\0' && texts[0][at] == texts[1][at]; at++)
+        line = texts[0][at] == '\n' ? at + 1 : line;
+    if (ok && texts[0][at] != texts[1][at]) {
+        const char *a = texts[0] + line + strspn(texts[0] + line, " "),
+                   *b = texts[1] + line + strspn(texts[1] + line, " ");
+        ok = error_set(error, ERROR_INPUT,
+                       "%s and %s ran different scenarios: their " SCENARIO_FILE " have '%.*s' and '%.*s'. Run every "
+                       "shard with the same file and --set options",
+                       first->folder.text, other->folder.text, (int)strcspn(a, "\n"), a, (int)strcspn(b, "\n"), b);
+    }
+    free(texts[0]);
+    free(texts[1]);
+    return ok;
+}
+
+static bool same_run(const Results *first, const Results *other, Error *error) {
+    static const char *const facts[] = {"version", "shards", "cases"};
+    if (other->run.rows != 1 || strcmp(results_run(other, 0, "command"), "run") != 0)
+        return error_set(error, ERROR_INPUT, "%s is not a shard; give the folders that 'run --shard I/N' wrote",
+                         other->folder.text);
+    if (!same_scenario(first, other, error))
+        return false;
+    for (size_t i = 0; i < LENGTH(facts); i++)
+        if (strcmp(results_run(first, 0, facts[i]), results_run(other, 0, facts[i])) != 0)
+            return error_set(error, ERROR_INPUT,
+                             "%s and %s are not shards of one run: their " RUN_INFO_FILE " give %s as %s and %s",
+                             first->folder.text, other->folder.text, facts[i], results_run(first, 0, facts[i]),
+                             results_run(other, 0, facts[i]));
+    return true;
+}
+
+// Every case has a row in the first table of each experiment; a second table may skip some.
+static bool has_every_case(const Table *table) {
+    for (ExperimentKind kind = 0; kind < EXPERIMENT_COUNT; kind++)
+        if (experiments[kind]->tables[0] == table)
+            return true;
+    return false;
+}
+
+static bool is_whole(const Results *shard, const Sheet *sheet, const Sheet *first, Error *error) {
+    const uint64_t step = run_count(shard, "shards"), cases = run_count(shard, "cases");
+    const size_t column = sheet_column(sheet, CSV_CASE_COLUMN);
+    bool ok = sheet->columns == first->columns;
+    for (size_t i = 0; ok && i < sheet->columns; i++)
+        ok = strcmp(sheet_raw(sheet, 0, i), sheet_raw(first, 0, i)) == 0;
+    size_t row = 0;
+    for (uint64_t number = run_count(shard, "shard"); ok && number <= cases; number += step) {
+        ok = case_at(sheet, row, column) == number || !has_every_case(sheet->table);
+        while (case_at(sheet, row, column) == number)
+            row++;
+    }
+    return (ok && row == sheet->rows) ||
+           error_set(error, ERROR_INPUT, "%s/%s.csv does not hold the columns and the cases of its shard; run it again",
+                     shard->folder.text, sheet->table->name);
+}
+
+static bool refuse_missing(const Results *folders, size_t count, Error *error) {
+    enum { NAMED_MOST = 10 };
+    const uint64_t shards = run_count(folders, "shards");
+    error_set(error, ERROR_INPUT, "missing %s of the %s shards:", text_count((double)(shards - count)).text,
+              text_count((double)shards).text);
+    for (uint64_t number = 1, named = 0; number <= shards && named <= NAMED_MOST; number++) {
+        size_t i = 0;
+        while (i < count && run_count(&folders[i], "shard") != number)
+            i++;
+        if (i == count)
+            text_append(
+                error->message, sizeof error->message, " %s",
+                named++ < NAMED_MOST
+                    ? phrase("%s/%s", phrase("%.0f", (double)number).text, results_run(folders, 0, "shards")).text
+                    : "...");
+    }
+    text_append(error->message, sizeof error->message, ". Run what is missing with --shard, and give every folder");
+    return false;
+}
+
+bool merge_check(Results *folders, size_t count, Results **ordered, Error *error) {
+    const uint64_t shards = run_count(folders, "shards");
+    for (Results *each = folders; each < folders + count; each++) {
+        const uint64_t number = run_count(each, "shard");
+        if (!same_run(folders, each, error))
+            return false;
+        if (number < 1 || number > shards)
+            return error_set(error, ERROR_INPUT, "%s/" RUN_INFO_FILE " gives no valid shard", each->folder.text);
+        for (const Results *other = folders; other < each; other++)
+            if (run_count(other, "shard") == number)
+                return error_set(error, ERROR_INPUT, "%s and %s are both shard %s/%s; give each shard once",
+                                 other->folder.text, each->folder.text, results_run(each, 0, "shard"),
+                                 results_run(each, 0, "shards"));
+        for (size_t i = 0; presenters[i] != NULL; i++)
+            if (each->sheets[i].table != NULL && !is_whole(each, &each->sheets[i], &folders->sheets[i], error))
+                return false;
+        if (number <= count)
+            ordered[number - 1] = each;
+    }
+    return count == shards || refuse_missing(folders, count, error);
+}
+
+static bool needs_machine(Results *const *shards, size_t count, size_t number) {
+    const Table *table = shards[0]->sheets[number].table;
+    bool timed = false, mixed = false;
+    for (size_t i = 0; table != NULL && i < table->count; i++)
+        timed |= table->columns[i].timing;
+    for (size_t i = 1; timed && i < count; i++)
+        mixed |= shards[i]->sheets[number].rows > 0 &&
+                 strcmp(results_machine(shards[0], 0).text, results_machine(shards[i], 0).text) != 0;
+    return mixed;
+}
+
+bool merge_mixes_timings(Results *const *shards, size_t count) {
+    bool mixed = false;
+    for (size_t i = 0; presenters[i] != NULL; i++)
+        mixed |= needs_machine(shards, count, i);
+    return mixed;
+}
+
+// `machine`, unless it is NULL, goes before the case's number.
+static void put_line(FILE *file, const Sheet *sheet, size_t line, const char *machine) {
+    const size_t before = machine != NULL ? sheet_column(sheet, CSV_CASE_COLUMN) : NO_COLUMN;
+    for (size_t column = 0; column < sheet->columns; column++) {
+        if (machine != NULL && column == before) {
+            csv_put_text(file, machine);
+            fputc(',', file);
+        }
+        csv_put_guarded(file, sheet_raw(sheet, line, column));
+        fputc(column + 1 < sheet->columns ? ',' : '\n', file);
+    }
+}
+
+static bool write_table(Results *const *shards, size_t count, size_t number, const char *folder, Error *error) {
+    const Sheet *first = &shards[0]->sheets[number];
+    const Phrase name = phrase("%s.csv", first->table->name);
+    const size_t column = sheet_column(first, CSV_CASE_COLUMN);
+    const bool apart = needs_machine(shards, count, number);
+    size_t *rows = calloc(count, sizeof *rows);
+    if (rows == NULL)
+        return error_no_memory(error);
+    FILE *file = output_create(folder, name.text, error);
+    if (file != NULL)
+        put_line(file, first, 0, apart ? MACHINE_COLUMN : NULL);
+    for (uint64_t index = 0, cases = run_count(shards[0], "cases"); file != NULL && index < cases; index++) {
+        const Sheet *sheet = &shards[index % count]->sheets[number];
+        for (size_t *row = &rows[index % count]; case_at(sheet, *row, column) == index + 1; ++*row)
+            put_line(file, sheet, *row + 1, apart ? results_machine(shards[index % count], 0).text : NULL);
+    }
+    free(rows);
+    return output_close(file, true, name.text, error);
+}
+
+static bool write_runs(Results *const *shards, size_t count, const char *folder, Error *error) {
+    FILE *file = output_create(folder, RUN_INFO_FILE, error);
+    for (size_t i = 0; file != NULL && i <= count; i++)
+        put_line(file, &shards[i > 0 ? i - 1 : 0]->run, i > 0, NULL);
+    return output_close(file, true, RUN_INFO_FILE, error);
+}
+
+bool merge_write(Results *const *shards, size_t count, const char *folder, Error *error) {
+    char *yaml = output_read(shards[0]->folder.text, SCENARIO_FILE);
+    if (yaml == NULL)
+        return error_no_memory(error);
+    FILE *file = output_create(folder, SCENARIO_FILE, error);
+    if (file != NULL)
+        fputs(yaml, file);
+    free(yaml);
+    bool ok = output_close(file, true, SCENARIO_FILE, error) && write_runs(shards, count, folder, error);
+    for (size_t i = 0; ok && presenters[i] != NULL; i++)
+        ok = shards[0]->sheets[i].table == NULL || write_table(shards, count, i, folder, error);
+    return ok;
+}
