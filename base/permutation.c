@@ -1,6 +1,8 @@
 // Rounds of add, multiply and xor-shift permute the next power of two; a value past the size goes round again.
 #include "base/permutation.h"
 
+enum { APPLIED_AT_ONCE = 512 };
+
 static const uint64_t multiplier = UINT64_C(0xff51afd7ed558ccd), inverse = UINT64_C(0x4f74430c22a54005);
 
 Permutation permutation_make(uint64_t size, Pcg *pcg) {
@@ -35,8 +37,25 @@ uint64_t permutation_position(const Permutation *permutation, uint64_t value) {
     return value;
 }
 
+// Those that must go round again are listed for another pass, since a branch on it would mispredict.
 void permutation_apply(const Permutation *permutation, uint64_t *positions, size_t count) {
     const Permutation local = *permutation;
-    for (size_t i = 0; i < count; i++)
-        positions[i] = permutation_at(&local, positions[i]);
+    for (size_t start = 0; start < count; start += APPLIED_AT_ONCE) {
+        uint64_t *part = positions + start;
+        uint16_t open[APPLIED_AT_ONCE];
+        size_t left = 0;
+        for (size_t i = 0, end = min_u64(APPLIED_AT_ONCE, count - start); i < end; i++) {
+            open[left] = (uint16_t)i;
+            left += part[i] < local.size;
+        }
+        while (left > 0) {
+            const size_t round = left;
+            left = 0;
+            for (size_t i = 0; i < round; i++) {
+                const uint16_t at = open[left] = open[i];
+                part[at] = scramble(&local, part[at]);
+                left += part[at] >= local.size;
+            }
+        }
+    }
 }

@@ -17,5 +17,5 @@ Permutation permutation_make(uint64_t size, Pcg *pcg);
 uint64_t permutation_at(const Permutation *permutation, uint64_t position);
 uint64_t permutation_position(const Permutation *permutation, uint64_t value);
 
-// Replaces each position with its value.
+// Replaces each position with its value. One that is not under the size is left alone.
 void permutation_apply(const Permutation *permutation, uint64_t *positions, size_t count);

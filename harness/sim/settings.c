@@ -218,16 +218,20 @@ const SettingTable deployment_settings = {"filters", "How a filter is run under 
 const SettingTable event_settings = {"events", "What happens during the traffic: a list, each with a `type`.",
                                      event_list, LENGTH(event_list)};
 
+static int64_t failover_ns(const EventSettings *event) {
+    if (event->failover_ns != TIME_NEVER)
+        return event->failover_ns;
+    return event->replica ? event->detection_ns + promotion_ns : TIME_NEVER;
+}
+
+bool event_fails_over(const EventSettings *event) {
+    return event->type == EVENT_CACHE_OUTAGE && failover_ns(event) != TIME_NEVER && failover_ns(event) <= event->for_ns;
+}
+
 int64_t event_end_ns(const EventSettings *event) {
     if (event->type == EVENT_FLUSH || (event->type == EVENT_FILTER_REBUILD && event->for_ns == TIME_NEVER))
         return event->at_ns;
-    int64_t length_ns = event->for_ns;
-    if (event_has_replica(event)) {
-        const int64_t failover_ns =
-            event->failover_ns != TIME_NEVER ? event->failover_ns : event->detection_ns + promotion_ns;
-        length_ns = failover_ns < length_ns ? failover_ns : length_ns;
-    }
-    return length_ns == TIME_NEVER ? TIME_NEVER : event->at_ns + length_ns;
+    return time_after(event->at_ns, event_fails_over(event) ? failover_ns(event) : event->for_ns);
 }
 
 uint64_t database_connections(const DatabaseSettings *database) {

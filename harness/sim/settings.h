@@ -110,9 +110,18 @@ extern const char *const event_type_names[]; // in the order of EventType; ends 
 extern const char *const abandoned_names[];  // likewise
 extern const SettingTable traffic_settings, cache_settings, database_settings, deployment_settings, event_settings;
 
-static inline bool event_has_replica(const EventSettings *event) {
-    return event->type == EVENT_CACHE_OUTAGE && (event->replica || event->failover_ns != TIME_NEVER);
+static inline int64_t time_after(int64_t time_ns, int64_t length_ns) {
+    return length_ns == TIME_NEVER ? TIME_NEVER : time_ns + length_ns;
 }
+
+static inline int64_t time_min(int64_t a_ns, int64_t b_ns) { return a_ns < b_ns ? a_ns : b_ns; }
+static inline int64_t time_max(int64_t a_ns, int64_t b_ns) { return a_ns > b_ns ? a_ns : b_ns; }
+static inline double time_seconds(int64_t time_ns) {
+    return time_ns == TIME_NEVER ? INFINITY : (double)time_ns / SECOND_NS;
+}
+
+// Whether it is an outage that a replica ends, before the cache would have come back by itself.
+bool event_fails_over(const EventSettings *event);
 
 // When an event is over: TIME_NEVER if it lasts to the end of the run. A flush ends as it starts, and so does a rebuild
 // with no `for`, whose length depends on the rows at that time.

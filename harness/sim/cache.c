@@ -1,0 +1,118 @@
+// Keeps the entries, the eviction policy and the expiry wheel in step.
+#include "harness/sim/cache.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { WHEEL_BYTES_AN_ENTRY = 32 };
+
+static size_t record_bytes(const CacheSettings *settings) {
+    return sizeof(Entry) + (settings->stampede == STAMPEDE_XFETCH ? sizeof(int64_t) : 0);
+}
+
+bool cache_open(Cache *cache, const TrafficPlan *plan, Error *error) {
+    const CacheSettings *settings = &plan->c->cache;
+    *cache = (Cache){.entries.record_bytes = record_bytes(settings), .room = plan->room, .error = error};
+    cache->expiry = expiry_make(&cache->entries, time_min(settings->ttl_ns, settings->null_ttl_ns), plan->duration_ns);
+    if (plan->room.limit != COUNT_UNSET) {
+        cache->policy = evictor_type(settings->policy);
+        cache->use = cache->policy->use;
+        cache->evictor = calloc(1, cache->policy->object_bytes);
+        if (cache->evictor == NULL)
+            return error_no_memory(error);
+        *cache->evictor = (Evictor){&cache->entries, error, pcg_stream(plan->c->seed, "eviction"), settings->samples};
+    }
+    return sparse_widen(&cache->entries, traffic_plan_dense_rows(plan), error);
+}
+
+static void release(Cache *cache) {
+    if (cache->evictor != NULL) {
+        cache->policy->release(cache->evictor);
+        memset(cache->evictor + 1, 0, cache->policy->object_bytes - sizeof(Evictor));
+    }
+    expiry_free(&cache->expiry);
+    sparse_free(&cache->entries);
+    cache->used = cache->count = cache->null_count = 0;
+}
+
+void cache_close(Cache *cache) {
+    release(cache);
+    free(cache->evictor);
+}
+
+bool cache_clear(Cache *cache) {
+    const uint64_t dense_count = cache->entries.dense_count;
+    release(cache);
+    return sparse_widen(&cache->entries, dense_count, cache->error);
+}
+
+double cache_bytes(const TrafficPlan *plan) {
+    const CacheSettings *settings = &plan->c->cache;
+    const double dense = (double)traffic_plan_dense_rows(plan);
+    // How many keys a trace has is not known before it is read.
+    const double rows = plan->c->trace.file != NULL ? fmin(plan->entries_most, dense) : plan->entries_most;
+    const double hashed = plan->nulls_most + (plan->has_keys && dense < (double)plan->keys.total ? rows : 0);
+    const size_t order = plan->room.limit != COUNT_UNSET ? evictor_type(settings->policy)->entry_bytes : 0;
+    const double expiring = plan->nulls_most + (settings->ttl_ns != TIME_NEVER ? rows : 0);
+    return dense * (double)record_bytes(settings) + sparse_hashed_bytes(record_bytes(settings), hashed) +
+           (rows + plan->nulls_most) * (double)order + expiring * WHEEL_BYTES_AN_ENTRY;
+}
+
+static uint64_t cost_of(const Cache *cache, Version version) {
+    return version_exists(version) ? cache->room.row_cost : cache->room.null_cost;
+}
+
+void cache_remove(Cache *cache, RequestKey key, Entry *entry) {
+    if (cache->evictor != NULL)
+        cache->policy->remove(cache->evictor, entry);
+    cache->used -= cost_of(cache, entry->version);
+    cache->count--;
+    cache->null_count -= !version_exists(entry->version);
+    entry->expires_ns = 0;
+    sparse_drop(&cache->entries, key, entry);
+}
+
+static void remove_expired(void *context, RequestKey key, Entry *entry) { cache_remove(context, key, entry); }
+
+void cache_reap(Cache *cache, int64_t now_ns) {
+    if (now_ns >= cache->expiry.due_ns)
+        expiry_reap(&cache->expiry, now_ns, remove_expired, cache);
+}
+
+static Entry *add(Cache *cache, RequestKey key, Version version, int64_t now_ns) {
+    const uint64_t cost = cost_of(cache, version);
+    while (cache->used + cost > cache->room.limit) {
+        const RequestKey victim = cache->policy->victim(cache->evictor, now_ns);
+        Entry *entry = sparse_find(&cache->entries, victim);
+        cache->evictions += entry->expires_ns > now_ns;
+        cache_remove(cache, victim, entry);
+    }
+    Entry *entry = sparse_claim(&cache->entries, key, cache->error);
+    if (entry == NULL || (cache->evictor != NULL && !cache->policy->add(cache->evictor, key, entry, now_ns)))
+        return NULL;
+    cache->used += cost;
+    cache->count++;
+    cache->null_count += !version_exists(version);
+    return entry;
+}
+
+bool cache_put(Cache *cache, RequestKey key, Version version, int64_t expires_ns, int64_t now_ns, Entry **stored) {
+    cache_reap(cache, now_ns);
+    Entry *entry = entry_find(&cache->entries, key);
+    if (entry != NULL && version_exists(entry->version) != version_exists(version)) {
+        cache_remove(cache, key, entry);
+        entry = NULL;
+    }
+    *stored = NULL;
+    if (cost_of(cache, version) > cache->room.limit)
+        return true;
+    // An entry that is overwritten within one tick of the wheel is on the right spoke already.
+    const bool listed = entry != NULL && (entry->expires_ns ^ expires_ns) >> cache->expiry.tick_shift == 0;
+    if (entry != NULL ? cache->use != NULL && !cache->use(cache->evictor, key, entry, now_ns)
+                      : (entry = add(cache, key, version, now_ns)) == NULL)
+        return false;
+    entry->expires_ns = expires_ns;
+    entry->version = version;
+    *stored = entry;
+    return listed || expires_ns > cache->expiry.end_ns || expiry_add(&cache->expiry, key, expires_ns, cache->error);
+}

@@ -1,0 +1,49 @@
+// The contents of the cache: entries with TTLs, in a limited room. It knows nothing of round trips or failures.
+#pragma once
+
+#include "harness/sim/eviction.h"
+#include "harness/sim/expiry.h"
+
+// It must not move once it is open. An Entry pointer lasts until the next call that changes the cache.
+typedef struct {
+    Sparse entries;
+    CacheRoom room;
+    uint64_t used; // of the room
+    uint64_t count, null_count;
+    uint64_t evictions;
+    const EvictorType *policy;
+    Evictor *evictor; // NULL if the room has no limit
+    bool (*use)(Evictor *evictor, RequestKey key, Entry *entry, int64_t now_ns);
+    Expiry expiry;
+    Error *error;
+    bool failed; // a lookup ran out of memory
+} Cache;
+
+// Later failures set `error` too. Close it even if this fails.
+bool cache_open(Cache *cache, const TrafficPlan *plan, Error *error);
+void cache_close(Cache *cache);
+bool cache_clear(Cache *cache);
+
+// The most memory that the simulator needs for the plan's cache.
+double cache_bytes(const TrafficPlan *plan);
+
+// Stores a value, evicting what it must. Sets `*stored` to its entry, or to NULL if the whole cache is too small for
+// it.
+bool cache_put(Cache *cache, RequestKey key, Version version, int64_t expires_ns, int64_t now_ns, Entry **stored);
+void cache_remove(Cache *cache, RequestKey key, Entry *entry);
+// Reclaims the room of entries that expired more than a moment ago.
+void cache_reap(Cache *cache, int64_t now_ns);
+
+// A lookup, which counts as a use. NULL for a miss.
+static inline Entry *cache_get(Cache *cache, RequestKey key, int64_t now_ns) {
+    Entry *entry = entry_find(&cache->entries, key);
+    if (entry == NULL)
+        return NULL;
+    if (__builtin_expect(entry->expires_ns <= now_ns, 0)) {
+        cache_remove(cache, key, entry);
+        return NULL;
+    }
+    if (cache->use != NULL && !cache->use(cache->evictor, key, entry, now_ns))
+        cache->failed = true;
+    return entry;
+}

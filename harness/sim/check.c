@@ -1,0 +1,163 @@
+// Finds traffic settings that contradict each other, and estimates what a case needs.
+#include <stdio.h>
+#include <string.h>
+
+#include "harness/sim/sim.h"
+#include "harness/sim/simulate.h"
+#include "harness/sim/warm.h"
+
+static const double requests_most = 1e13, request_s = 5e-8, row_s = 2e-8, interval_s = 1e-5;
+
+// Whether a setting has a value other than its default. One that is merely spelled out has not.
+static bool is_changed(const SettingTable *table, const char *name, const void *section) {
+    const Setting *setting = setting_find(table, name);
+    return strcmp(setting_spell(setting, setting_load(setting, section)).text,
+                  setting_spell(setting, setting_default(setting)).text) != 0;
+}
+
+static bool check_cache(const CacheSettings *cache, Error *error) {
+    if (cache->capacity != COUNT_UNSET && cache->memory != COUNT_UNSET)
+        return error_setting(error, "cache.memory", "capacity and memory both fix the cache's size; give only one");
+    if (cache->stampede == STAMPEDE_STALE && cache->hard_ttl_ns <= cache->ttl_ns && cache->hard_ttl_ns != TIME_NEVER)
+        return error_setting(error, "cache.hard_ttl", "hard_ttl must be longer than ttl, which is the soft TTL");
+    if (cache->capacity == 0 && cache->pattern == PATTERN_WRITE_BEHIND)
+        return error_setting(error, "cache.pattern", "write-behind needs a cache, but capacity is 0");
+    return true;
+}
+
+static bool check_database(const DatabaseSettings *database, Error *error) {
+    if (database->connections != COUNT_UNSET && !isnan(database->max_qps))
+        return error_setting(error, "database.max_qps",
+                             "connections and max_qps both fix what the database can serve; give only one");
+    return true;
+}
+
+static bool check_trace(const Case *c, Error *error) {
+    static const char *const generated[] = {"zipf", "absent", "inserts", "updates", "deletes", "recent"};
+    for (size_t i = 0; i < LENGTH(generated); i++) {
+        char path[32];
+        snprintf(path, sizeof path, "traffic.%s", generated[i]);
+        if (is_changed(&traffic_settings, generated[i], &c->traffic))
+            return error_setting(error, path, "%s shapes generated traffic, which the trace replaces; leave it out",
+                                 generated[i]);
+    }
+    if (c->cache.warm == WARM_STEADY || c->cache.warm == WARM_PRELOAD || !isnan(c->cache.prewarm_rate))
+        return error_setting(
+            error, isnan(c->cache.prewarm_rate) ? "cache.warm" : "cache.prewarm_rate",
+            "a trace's popular keys are not known before it runs, so its cache starts cold; leave this "
+            "out, and read the timeline from where it has warmed up");
+    return trace_check(&c->trace, error);
+}
+
+// What is wrong with an event by itself, and in which setting; or NULL.
+static const char *event_fault(const EventSettings *event, const char **setting) {
+    const bool reads = event->type == EVENT_ATTACK || event->type == EVENT_HOT_KEY;
+    const bool outage = event->type == EVENT_CACHE_OUTAGE, timed = event->failover_ns != TIME_NEVER;
+    const struct {
+        bool wrong;
+        const char *setting, *message;
+    } faults[] = {
+        {reads && isnan(event->rate), "rate", "it needs a rate, as in 'rate: 50k/s'"},
+        {event->type == EVENT_SURGE && isnan(event->factor), "factor", "it needs a factor, as in 'factor: 3x'"},
+        {outage && timed && is_changed(&event_settings, "detection", event), "detection",
+         "failover is the whole time until a replica serves, detection included; give only one"},
+    };
+    for (size_t i = 0; i < LENGTH(faults); i++) {
+        *setting = faults[i].setting;
+        if (faults[i].wrong)
+            return faults[i].message;
+    }
+    return NULL;
+}
+
+static bool event_error(Error *error, const EventSettings *event, const char *setting) {
+    snprintf(error->setting, sizeof error->setting, "events.%s.%s", event->name, setting);
+    return error_prefix(error, "the event %s: ", event->name);
+}
+
+static bool check_event(const EventSettings *event, int64_t duration_ns, Error *error) {
+    const char *setting = "at", *fault = event_fault(event, &setting);
+    if (fault != NULL)
+        return error_set(error, ERROR_INPUT, "%s", fault) || event_error(error, event, setting);
+    if (event->at_ns >= duration_ns)
+        return error_set(error, ERROR_INPUT, "it starts at %s, but the run ends at %s; raise traffic.duration",
+                         text_time((double)event->at_ns).text, text_time((double)duration_ns).text) ||
+               event_error(error, event, "at");
+    return true;
+}
+
+static bool check_plan(const TrafficPlan *plan, Error *error) {
+    const Case *c = plan->c;
+    for (const EventSettings *event = c->events; event < c->events + c->event_count; event++)
+        if (event->type == EVENT_HOT_KEY && event->rank > plan->rows)
+            return error_set(error, ERROR_INPUT, "its rank is past the last of the %s rows",
+                             text_count((double)plan->rows).text) ||
+                   event_error(error, event, "rank");
+    const double requests = plan->reads + traffic_plan_writes(plan);
+    if (requests > requests_most)
+        return error_setting(error, "traffic.duration", "that makes %.2g requests, and the most is %.0g; shorten it",
+                             requests, requests_most);
+    return true;
+}
+
+// Reads wait at most their timeouts and backoffs; without a timeout, for as long as the database is stalled.
+static double waiting_bytes(const TrafficPlan *plan) {
+    const Case *c = plan->c;
+    const double duration_s = plan->duration_ns == TIME_NEVER ? 0 : time_seconds(plan->duration_ns);
+    const double queries = (double)c->database.queue + (double)database_connections(&c->database);
+    double wait_s = time_seconds(c->cache.timeout_ns), rate = duration_s > 0 ? plan->reads / duration_s : 0;
+    for (const EventSettings *event = c->events; event < c->events + c->event_count; event++)
+        if (event->type == EVENT_DATABASE_STALL && c->cache.stampede != STAMPEDE_NONE)
+            wait_s += fmin(time_seconds(event->for_ns), duration_s);
+    wait_s = fmin(wait_s, time_seconds(c->traffic.timeout_ns)) * (double)(c->traffic.retries + 1) +
+             ldexp(time_seconds(c->traffic.retry_backoff_ns), (int)c->traffic.retries);
+    const double reads = fmin(plan->reads, queries + rate * wait_s), writes = traffic_plan_writes(plan);
+    const double buffered = duration_s > 0 ? writes * fmin(1, time_seconds(c->cache.write_delay_ns) / duration_s) : 0;
+    return reads * (double)(sizeof(Read) + sizeof(Load) + sizeof(Alarm)) + buffered * (double)sizeof(Write);
+}
+
+static double rows_bytes(const TrafficPlan *plan) {
+    const double writes = traffic_plan_writes(plan), dense = (double)traffic_plan_dense_rows(plan);
+    if (writes == 0)
+        return 0;
+    const double scattered = dense < (double)plan->keys.total ? fmin(writes, (double)plan->keys.total) : 0;
+    const double deletes = plan->c->traffic.deletes * time_seconds(plan->duration_ns);
+    return dense * (double)sizeof(Row) + sparse_hashed_bytes(sizeof(Row), scattered) +
+           sparse_hashed_bytes(sizeof(RequestKey), fmin(deletes, (double)plan->keys.total));
+}
+
+static Needs estimate(const TrafficPlan *plan) {
+    const Case *c = plan->c;
+    const double duration_s = plan->duration_ns == TIME_NEVER ? 0 : time_seconds(plan->duration_ns);
+    double builds = 1 + duration_s / time_seconds(c->deployment.rebuild_every_ns);
+    for (size_t i = 0; i < c->event_count; i++)
+        builds += c->events[i].type == EVENT_FILTER_REBUILD || c->events[i].type == EVENT_FLUSH;
+    const double rows = plan->has_filter ? (double)plan->keys.total : 0;
+    const double grown = plan->filter.grows || builds > 1 ? fmax(1, rows / (double)plan->filter.capacity) : 1;
+    const double filter = plan->has_filter ? ((double)plan->filter.peak_bytes * grown + rows / 4) * fmin(builds, 2) : 0;
+    const double bytes = (double)sizeof(Sim) + filter + cache_bytes(plan) + warm_start_bytes(plan) + rows_bytes(plan) +
+                         waiting_bytes(plan);
+    const double seconds = (plan->reads + traffic_plan_writes(plan)) * request_s + rows * builds * row_s +
+                           duration_s / time_seconds(c->traffic.interval_ns) * interval_s;
+    return (Needs){count_from(bytes), c->trace.file != NULL ? seconds + 1 : seconds};
+}
+
+bool traffic_check(const Case *c, Needs *needs, Error *error) {
+    *needs = (Needs){0};
+    const int64_t duration_ns = traffic_duration_ns(c);
+    if (!check_cache(&c->cache, error) || !check_database(&c->database, error) ||
+        (c->trace.file != NULL && !check_trace(c, error)))
+        return false;
+    for (size_t i = 0; i < c->event_count; i++)
+        if (!check_event(&c->events[i], duration_ns, error))
+            return false;
+    if (duration_ns != TIME_NEVER && duration_ns / c->traffic.interval_ns > TIMELINE_ROWS_MOST)
+        return error_setting(
+            error, "traffic.interval", "that makes over %s timeline rows; set an interval of %s or more",
+            text_count(TIMELINE_ROWS_MOST).text, text_time(1.01 * (double)duration_ns / TIMELINE_ROWS_MOST).text);
+    TrafficPlan plan;
+    if (!traffic_plan(c, &plan, error))
+        return error->kind == ERROR_UNFIT;
+    *needs = estimate(&plan);
+    return check_plan(&plan, error);
+}

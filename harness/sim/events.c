@@ -1,0 +1,77 @@
+// What each type of event does when it starts and when it ends.
+#include "harness/sim/sim.h"
+
+static void flush(Sim *sim, const EventSettings *event) {
+    store_lose(sim, event->keep_filter);
+    prewarm_start(sim);
+}
+
+static void fail_cache(Sim *sim, const EventSettings *event) {
+    if (event_fails_over(event))
+        replica_fail_over(sim, event->at_ns - event->replication_lag_ns);
+    else
+        store_lose(sim, event->keep_filter);
+    sim->server.outages++;
+}
+
+static void restore_cache(Sim *sim, const EventSettings *event) {
+    sim->server.outages--;
+    if (!event_fails_over(event))
+        prewarm_start(sim);
+}
+
+static void stall(Sim *sim, const EventSettings *event) {
+    (void)event;
+    database_stall(sim);
+}
+
+static void resume(Sim *sim, const EventSettings *event) {
+    (void)event;
+    database_resume(sim);
+}
+
+static void rebuild(Sim *sim, const EventSettings *event) { rebuild_start(sim, event->mode, event->for_ns); }
+
+static const struct {
+    void (*start)(Sim *sim, const EventSettings *event);
+    void (*end)(Sim *sim, const EventSettings *event);
+} effects[] = {
+    [EVENT_FLUSH] = {flush},
+    [EVENT_CACHE_OUTAGE] = {fail_cache, restore_cache},
+    [EVENT_DATABASE_STALL] = {stall, resume},
+    [EVENT_FILTER_REBUILD] = {rebuild},
+};
+
+static void watch_replica(Sim *sim, Timer *timer) {
+    (void)timer;
+    sim->replica.watchers++;
+}
+
+static void start(Sim *sim, Timer *timer) {
+    const EventSettings *event = OWNER(timer, Event, start)->settings;
+    effects[event->type].start(sim, event);
+}
+
+static void end(Sim *sim, Timer *timer) {
+    const EventSettings *event = OWNER(timer, Event, end)->settings;
+    effects[event->type].end(sim, event);
+}
+
+static void schedule(Sim *sim, Event *event, const EventSettings *settings) {
+    *event = (Event){settings, {watch_replica}, {start}, {end}};
+    if (event_fails_over(settings))
+        scheduler_set(&sim->scheduler, &event->warning, time_max(0, settings->at_ns - settings->replication_lag_ns),
+                      TURN_EVENT);
+    scheduler_set(&sim->scheduler, &event->start, settings->at_ns, TURN_EVENT);
+    if (effects[settings->type].end != NULL)
+        scheduler_set(&sim->scheduler, &event->end, event_end_ns(settings), TURN_EVENT);
+}
+
+// They are set in order of type, so that a rebuild follows a loss at the same instant however the two are listed.
+void events_schedule(Sim *sim) {
+    const Case *c = sim->plan.c;
+    for (size_t type = 0; type < LENGTH(effects); type++)
+        for (size_t i = 0; i < c->event_count && effects[type].start != NULL; i++)
+            if (c->events[i].type == type)
+                schedule(sim, &sim->events[i], &c->events[i]);
+}

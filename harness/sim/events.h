@@ -1,0 +1,22 @@
+// The events that act on the stack, and the pre-warming that follows some. Those that add traffic are in the requests.
+#pragma once
+
+#include "harness/scenario/case.h"
+#include "harness/sim/scheduler.h"
+
+typedef struct {
+    const EventSettings *settings;
+    Timer warning, start, end;
+} Event;
+
+typedef struct {
+    Timer timer;
+    bool running;
+    int64_t began_ns;
+    uint64_t next_rank, loads;
+} Prewarmer;
+
+void events_schedule(Sim *sim);
+
+// The cache is empty: starts loading the most popular rows, if the case asks for that.
+void prewarm_start(Sim *sim);

@@ -1,0 +1,135 @@
+// Resolves the traffic settings of a case.
+#include "harness/sim/plan.h"
+
+#include <string.h>
+
+enum { USUAL_KEY_BYTES = 16, DENSE_ROWS_AN_ENTRY = 16, DENSE_ROWS_LEAST = 4096, DENSE_ROWS_MOST = 1 << 28 };
+
+static const int64_t default_duration_ns = 60 * SECOND_NS;
+
+// jemalloc's size classes: steps of 16 bytes, and from 128 on four to each doubling.
+static uint64_t allocated_bytes(uint64_t bytes) {
+    return bytes <= 8 ? 8 : round_up(bytes, UINT64_C(1) << (max_u64(7, bit_width(bytes - 1)) - 3));
+}
+
+static uint64_t string_bytes(uint64_t length) {
+    return allocated_bytes(length + 1 + (length < 32 ? 1 : length < 256 ? 3 : length < 65536 ? 5 : 9));
+}
+
+// Redis 7.0 on 64 bits. A value of up to 44 bytes shares one allocation with its object, and a TTL takes an entry in a
+// second hash table.
+uint64_t redis_entry_bytes(uint64_t key_bytes, uint64_t value_bytes, bool has_ttl) {
+    const uint64_t object = 16, table_entry = 32, two_buckets = 21;
+    const uint64_t value =
+        value_bytes <= 44 ? allocated_bytes(object + 4 + value_bytes) : object + string_bytes(value_bytes);
+    return string_bytes(key_bytes) + value + (has_ttl ? 2 * table_entry + two_buckets : table_entry + two_buckets / 2);
+}
+
+static CacheRoom plan_room(const TrafficPlan *plan) {
+    const CacheSettings *cache = &plan->c->cache;
+    if (cache->memory == COUNT_UNSET)
+        return (CacheRoom){cache->capacity, 1, 1};
+    const uint64_t key_bytes = plan->has_keys ? count_from(round(plan->keys.profile.mean_length)) : USUAL_KEY_BYTES;
+    return (CacheRoom){cache->memory - min_u64(cache->memory, plan->filter_in_redis ? plan->filter.bytes : 0),
+                       redis_entry_bytes(key_bytes, cache->value_size, cache->ttl_ns != TIME_NEVER),
+                       redis_entry_bytes(key_bytes, 0, true)};
+}
+
+static int64_t plan_grace_ns(const CacheSettings *cache) {
+    if (cache->stampede != STAMPEDE_STALE || cache->ttl_ns == TIME_NEVER)
+        return 0;
+    return cache->hard_ttl_ns == TIME_NEVER ? cache->ttl_ns : cache->hard_ttl_ns - cache->ttl_ns;
+}
+
+// The length of the run on the clock of ordinary traffic; 0 if that comes from a trace.
+static double generated_seconds(const TrafficPlan *plan) {
+    return plan->c->trace.file != NULL ? 0 : pace_steady_ns(&plan->pace, plan->duration_ns) / SECOND_NS;
+}
+
+double traffic_plan_writes(const TrafficPlan *plan) {
+    const TrafficSettings *traffic = &plan->c->traffic;
+    return (traffic->inserts + traffic->updates + traffic->deletes) * generated_seconds(plan);
+}
+
+static void estimate_nulls(TrafficPlan *plan) {
+    const Case *c = plan->c;
+    const double life_s = c->cache.null_ttl_ns == TIME_NEVER ? 0 : time_seconds(c->cache.null_ttl_ns) + 0.1;
+    const double passing = plan->has_filter ? fmin(1, filter_model(&plan->filter, (double)plan->keys.total)) : 1;
+    double nulls = c->trace.file != NULL ? 0 : c->traffic.rate * c->traffic.absent * life_s;
+    for (const EventSettings *event = c->events; event < c->events + c->event_count; event++) {
+        if (event->type != EVENT_ATTACK && event->type != EVENT_HOT_KEY)
+            continue;
+        const double length_s =
+            time_seconds(time_min(event_end_ns(event), plan->duration_ns)) - time_seconds(event->at_ns);
+        plan->reads += isinf(length_s) ? 0 : event->rate * length_s;
+        if (event->type == EVENT_ATTACK)
+            nulls +=
+                fmin(event->rate * fmin(length_s, life_s), event->ids == IDS_FRESH ? INFINITY : (double)event->pool);
+    }
+    plan->nulls_most = fmin(nulls * passing, (double)plan->room.limit / (double)plan->room.null_cost);
+}
+
+static void estimate_entries(TrafficPlan *plan) {
+    const Case *c = plan->c;
+    const uint64_t fit = plan->room.limit == COUNT_UNSET ? COUNT_UNSET : plan->room.limit / plan->room.row_cost;
+    plan->loaded_rows = plan->has_keys ? min_u64(min_u64(fit, plan->rows), c->cache.prewarm_keys) : 0;
+    plan->reads = c->traffic.rate * generated_seconds(plan);
+    double touched =
+        c->trace.file != NULL ? INFINITY : plan->reads + traffic_plan_writes(plan) + (double)c->event_count;
+    if (plan->warm == WARM_STEADY && c->traffic.rate > 0)
+        touched +=
+            (c->traffic.rate + c->traffic.updates) * (time_seconds(c->cache.ttl_ns) + time_seconds(plan->grace_ns));
+    if (plan->warm == WARM_PRELOAD)
+        touched += (double)plan->loaded_rows;
+    if (!isnan(c->cache.prewarm_rate))
+        touched += fmin((double)plan->loaded_rows, c->cache.prewarm_rate * time_seconds(plan->duration_ns));
+    plan->entries_most = fmin(fmin(touched, fit == COUNT_UNSET ? INFINITY : (double)fit),
+                              plan->has_keys ? (double)plan->keys.total : INFINITY);
+    estimate_nulls(plan);
+}
+
+static bool plan_keys(TrafficPlan *plan, Error *error) {
+    const Case *c = plan->c;
+    plan->rows = KEY_ABSENT;
+    if (!plan->has_keys)
+        return true;
+    // A Poisson count passes this bound in fewer than one run in a billion.
+    const double mean = c->traffic.inserts * generated_seconds(plan);
+    const uint64_t inserts = mean > 0 ? count_from(mean + 6 * sqrt(mean) + 10) : 0;
+    if (!case_plan(c, inserts, &plan->keys, &plan->filter, error))
+        return false;
+    plan->rows = plan->keys.rows;
+    plan->has_filter = strcmp(c->filter.type->name, "none") != 0;
+    const bool by_default =
+        (int)c->deployment.location == WORD_UNSET && (c->filter.type->traits & FILTER_IN_REDIS) != 0;
+    plan->filter_in_redis = plan->has_filter && (by_default || c->deployment.location == LOCATION_REDIS);
+    return true;
+}
+
+int64_t traffic_duration_ns(const Case *c) {
+    return c->traffic.duration_ns == TIME_NEVER && c->trace.file == NULL ? default_duration_ns : c->traffic.duration_ns;
+}
+
+bool traffic_plan(const Case *c, TrafficPlan *plan, Error *error) {
+    const bool replays = c->trace.file != NULL;
+    *plan = (TrafficPlan){.c = c, .duration_ns = traffic_duration_ns(c), .has_keys = case_has_keys(c)};
+    for (const EventSettings *event = c->events; event < c->events + c->event_count; event++)
+        if (event->type == EVENT_SURGE)
+            pace_add_surge(&plan->pace, event->at_ns, event_end_ns(event), event->factor);
+    plan->warm = (int)c->cache.warm != WORD_UNSET ? c->cache.warm : replays ? WARM_COLD : WARM_STEADY;
+    plan->grace_ns = plan_grace_ns(&c->cache);
+    if (!plan_keys(plan, error))
+        return false;
+    plan->room = plan_room(plan);
+    estimate_entries(plan);
+    return true;
+}
+
+uint64_t traffic_plan_dense_rows(const TrafficPlan *plan) {
+    if (!plan->has_keys)
+        return 0;
+    const uint64_t entries = count_from(plan->entries_most);
+    const uint64_t affordable = min_u64(count_from(DENSE_ROWS_AN_ENTRY * plan->entries_most), DENSE_ROWS_MOST);
+    return min_u64(plan->keys.total,
+                   max_u64(max_u64(affordable, DENSE_ROWS_LEAST), plan->c->trace.file != NULL ? 0 : entries));
+}

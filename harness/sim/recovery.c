@@ -1,0 +1,73 @@
+// An interval is normal if its share of failed and wrongly rejected reads is within a point of the one before the
+// events, and its mean latency within half as much again, each with room for chance.
+#include "harness/sim/recovery.h"
+
+#include <stdio.h>
+
+#include "harness/sim/database.h"
+
+// After SETTLED normal intervals a return has lasted, and chance swings of latency no longer undo it.
+enum { SETTLED = 10, RELAPSE_FACTOR = 4, CONVINCING = 3, STUCK_READS = 10, CHANCE_MISSES = 10 };
+
+static const double failure_margin = 0.01, latency_margin = 1.5;
+
+// An event that lasts to the end is the background against which the others are judged.
+Recovery recovery_make(const TrafficPlan *plan) {
+    const Case *c = plan->c;
+    Recovery recovery = {.trouble_s = INFINITY, .calm_s = -INFINITY, .has_events = c->event_count > 0};
+    recovery.query_ms = (database_service_ns(&c->database) + 3 * (double)c->cache.latency_ns) / MILLISECOND_NS;
+    for (const EventSettings *event = c->events; event < c->events + c->event_count; event++) {
+        int64_t end_ns = event_end_ns(event);
+        if (event->type == EVENT_FILTER_REBUILD && event->for_ns == TIME_NEVER && plan->has_filter)
+            end_ns += traffic_plan_scan_ns(plan, plan->rows);
+        if (end_ns >= plan->duration_ns)
+            continue;
+        recovery.trouble_s = fmin(recovery.trouble_s, time_seconds(event->at_ns));
+        recovery.calm_s = fmax(recovery.calm_s, time_seconds(end_ns));
+    }
+    recovery.calm_s = isinf(recovery.calm_s) ? INFINITY : recovery.calm_s;
+    return recovery;
+}
+
+static bool is_normal(const Recovery *recovery, const TimelineRow *interval, double ended, double bad) {
+    if (ended == 0)
+        return interval->in_flight < STUCK_READS;
+    const bool known = recovery->ended > 0;
+    const double usual_bad = known ? ended * recovery->bad / recovery->ended : 0;
+    const double usual_ms = known ? recovery->latency_ms / recovery->ended : recovery->query_ms;
+    const double most_ms =
+        fmax(latency_margin * usual_ms, recovery->worst_ms) + fmin(CHANCE_MISSES / ended, 3) * recovery->query_ms;
+    return bad <= usual_bad + 4 * sqrt(usual_bad) + failure_margin * ended &&
+           interval->counts.latency_mean_ms <= most_ms * (recovery->streak >= SETTLED ? RELAPSE_FACTOR : 1);
+}
+
+void recovery_observe(Recovery *recovery, const TimelineRow *interval) {
+    const TrafficCounts *counts = &interval->counts;
+    const double bad = (double)(counts->failed + counts->wrongly_rejected), ended = bad + (double)counts->answered;
+    const double end_s = interval->time_s + interval->length_s, rounding_s = interval->length_s * 1e-6;
+    if (end_s <= recovery->trouble_s + rounding_s && end_s > recovery->trouble_s / 2 && ended > 0) {
+        recovery->ended += ended;
+        recovery->bad += bad;
+        recovery->latency_ms += ended * counts->latency_mean_ms;
+        recovery->worst_ms = fmax(recovery->worst_ms, counts->latency_mean_ms);
+    }
+    if (end_s <= recovery->calm_s + rounding_s)
+        return;
+    recovery->judged++;
+    recovery->streak = is_normal(recovery, interval, ended, bad) ? recovery->streak + 1 : 0;
+    if (recovery->streak == 1)
+        recovery->streak_s = interval->time_s;
+}
+
+void recovery_conclude(const Recovery *recovery, TrafficRow *row) {
+    if (!recovery->has_events)
+        return;
+    const bool recovered = recovery->streak > 0 && recovery->streak >= min_u64(CONVINCING, recovery->judged);
+    const bool unknown = recovery->judged < CONVINCING || recovery->streak > 0;
+    snprintf(row->recovery, sizeof row->recovery, "%s",
+             recovered ? RECOVERY_DONE
+             : unknown ? RECOVERY_UNKNOWN
+                       : RECOVERY_NEVER);
+    if (recovered)
+        row->recovery_s = fmax(0, recovery->streak_s - recovery->calm_s);
+}

@@ -1,0 +1,36 @@
+// How a key that is read at a steady Poisson rate lives in a cache: the renewal model behind `warm: steady`. It is
+// Che's approximation, in which eviction takes any entry after one characteristic time, extended with TTLs and updates.
+#pragma once
+
+#include "base/ziggurat.h"
+
+enum { RESIDENCE_TTLS = 8 };
+
+// Times are in seconds, and may be infinite.
+typedef struct {
+    double ttl_s, jitter, grace_s;
+    double eviction_s; // the characteristic time: idle under LRU, and since the fill under FIFO
+    bool reads_renew;  // LRU
+    bool updates_fill; // an update sets the entry instead of deleting it
+} Regime;
+
+typedef struct {
+    Regime regime;
+    double reads, updates; // a second
+    double outlasting;     // the chance that reads keep an entry past the characteristic time
+    double decay;          // the rate at which it is evicted or updated from then on
+    double longest_life_s; // the mean life under the longest TTL
+    double life_s;         // the mean time from a fill until the entry expires, is evicted or is updated
+    double grace_s;        // and the mean time for which it is then served stale
+    double share;          // of the time for which the key is in the cache
+} Residence;
+
+Residence residence_make(const Regime *regime, double reads, double updates);
+
+typedef struct {
+    double left_s; // until its TTL runs out; negative during the grace
+    double idle_s; // since the use that eviction goes by
+} Resident;
+
+// The state of such a key, given that it is in the cache.
+Resident residence_draw(const Residence *residence, const Ziggurat *exponential, Pcg *pcg);

@@ -1,0 +1,75 @@
+// Virtual time: timers in a heap, and cancellable deadlines in lists.
+#pragma once
+
+#include "base/error.h"
+#include "base/list.h"
+#include "base/number.h"
+
+typedef struct Sim Sim;
+
+// Embedded in its owner. It cannot be cancelled, and may be set for several times at once.
+typedef struct Timer {
+    void (*fire)(Sim *sim, struct Timer *timer);
+} Timer;
+
+// The order of timers that are due at one instant; within a turn they fire in the order in which they were set.
+// All of them fire before a request that arrives at that instant.
+typedef enum { TURN_INTERVAL, TURN_EVENT, TURN_WORK, TURN_DEADLINE } Turn;
+
+typedef struct {
+    int64_t time_ns;
+    uint64_t order;
+    Timer *timer;
+} Alarm;
+
+// Start with {.next_ns = TIME_NEVER, .error = ...}.
+typedef struct {
+    int64_t now_ns;
+    int64_t next_ns; // of the earliest timer
+    Alarm *heap;
+    size_t count, room;
+    uint64_t sequence;
+    Error *error;
+    bool failed; // the run cannot go on, and `error` says why
+} Scheduler;
+
+// `time_ns` is not in the past. TIME_NEVER does nothing.
+void scheduler_set(Scheduler *scheduler, Timer *timer, int64_t time_ns, Turn turn);
+// Moves time on to the earliest timer, and fires it.
+void scheduler_step(Scheduler *scheduler, Sim *sim);
+void scheduler_free(Scheduler *scheduler);
+
+// Cancel one with list_remove(&deadline->link).
+typedef struct {
+    Link link;
+    int64_t due_ns;
+} Deadline;
+
+// Deadlines that all lie one fixed time after they are added, and so are in order already. Only the first takes a
+// place in the heap.
+typedef struct {
+    Timer timer;
+    Scheduler *scheduler;
+    Link pending;
+    int64_t length_ns; // TIME_NEVER: they are listed, but never expire
+    Turn turn;
+    bool armed;
+    // The deadline has left the list.
+    void (*expire)(Sim *sim, Deadline *deadline);
+    int64_t held_until_ns;
+} Deadlines;
+
+void deadlines_init(Deadlines *deadlines, Scheduler *scheduler, int64_t length_ns, Turn turn,
+                    void (*expire)(Sim *, Deadline *));
+void deadlines_arm(Deadlines *deadlines);
+
+static inline void deadlines_add(Deadlines *deadlines, Deadline *deadline) {
+    const int64_t length_ns = deadlines->length_ns;
+    deadline->due_ns = length_ns == TIME_NEVER ? TIME_NEVER : deadlines->scheduler->now_ns + length_ns;
+    list_append(&deadlines->pending, &deadline->link);
+    if (!deadlines->armed)
+        deadlines_arm(deadlines);
+}
+
+// From within `expire`: puts the deadline back at the front, and lets none expire before `until_ns`.
+void deadlines_hold(Deadlines *deadlines, Deadline *deadline, int64_t until_ns);

@@ -1,0 +1,10 @@
+// The traffic experiment's two halves.
+#pragma once
+
+#include "harness/experiment.h"
+
+// As Experiment.check.
+bool traffic_check(const Case *c, Needs *needs, Error *error);
+
+// As Experiment.run. Requests are made and looked up `block` at a time, 1 to REQUEST_BLOCK, which changes no result.
+bool traffic_simulate(const Case *c, size_t block, Sink *sink, Error *error);

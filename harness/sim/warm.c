@@ -1,0 +1,194 @@
+// A steady start works on bands of rows with nearly equal rates, so its cost follows the entries that it makes, not
+// the number of keys.
+#include "harness/sim/warm.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "harness/sim/decisions.h"
+#include "harness/sim/residence.h"
+#include "workloads/zipf.h"
+
+enum { BANDS_MOST = 2048, BAND_FINENESS = 32, WARM_BATCH = 1024, IDLE_CLASSES = 1024, BISECTIONS = 24 };
+
+typedef struct {
+    uint64_t first, count;
+    double reads, updates; // of each row, a second
+} Band;
+
+typedef struct {
+    const TrafficPlan *plan;
+    WarmVisit *visit;
+    void *context;
+    Error *error;
+    Pcg pcg;
+    Ziggurat exponential;
+    Regime rows, nulls;
+    double null_rate;
+    size_t band_count;
+    Band bands[BANDS_MOST];
+    bool sorts; // entries are gathered until the end, not passed on in batches
+    WarmEntry *entries;
+    size_t count, room;
+} Warming;
+
+static bool pass_on(Warming *warming) {
+    const size_t count = warming->count;
+    warming->count = 0;
+    return warming->visit(warming->context, warming->entries, count, warming->error);
+}
+
+static bool add(Warming *warming, WarmEntry entry) {
+    if (warming->count == warming->room) {
+        const size_t bytes = warming->room * sizeof entry;
+        WarmEntry *entries = warming->sorts ? memory_grow(warming->entries, bytes, 2 * bytes, warming->error) : NULL;
+        if (entries != NULL) {
+            warming->entries = entries;
+            warming->room *= 2;
+        } else if (warming->sorts || !pass_on(warming)) {
+            return false;
+        }
+    }
+    warming->entries[warming->count++] = entry;
+    return true;
+}
+
+static bool preload(Warming *warming) {
+    const TrafficPlan *plan = warming->plan;
+    const CacheSettings *cache = &plan->c->cache;
+    for (uint64_t rank = plan->loaded_rows; rank-- > 0;) {
+        const int64_t ttl_ns = jittered_ns(cache->ttl_ns, cache->ttl_jitter, &warming->pcg);
+        if (!add(warming, (WarmEntry){rank, time_after(plan->grace_ns, ttl_ns), 0}))
+            return false;
+    }
+    return pass_on(warming);
+}
+
+static void cut_bands(Warming *warming) {
+    const TrafficSettings *traffic = &warming->plan->c->traffic;
+    const uint64_t rows = warming->plan->rows, recent = min_u64(traffic->recent_rows, rows), older = rows - recent;
+    const double whole = zipf_weight(traffic->zipf, 0, rows), row_reads = traffic->rate * (1 - traffic->absent);
+    for (uint64_t first = 0, count = 0; first < rows; first += count) {
+        count = min_u64((first < older ? older : rows) - first, traffic->zipf == 0 ? rows : first / BAND_FINENESS + 1);
+        const double share = zipf_weight(traffic->zipf, first, count) / whole / (double)count;
+        const double chance = (1 - traffic->recent) * share + (first < older ? 0 : traffic->recent / (double)recent);
+        warming->bands[warming->band_count++] = (Band){first, count, row_reads * chance, traffic->updates * share};
+    }
+}
+
+// A null entry of a fresh key is never read again.
+static double null_entries(const Warming *warming) {
+    return warming->null_rate > 0 ? warming->null_rate * residence_make(&warming->nulls, 0, 0).life_s : 0;
+}
+
+// The room that is in use under a characteristic time.
+static double occupy(Warming *warming, double eviction_s) {
+    const CacheRoom *room = &warming->plan->room;
+    warming->rows.eviction_s = warming->nulls.eviction_s = eviction_s;
+    double rows = 0;
+    for (const Band *band = warming->bands; band < warming->bands + warming->band_count; band++)
+        rows += (double)band->count * residence_make(&warming->rows, band->reads, band->updates).share;
+    return rows * (double)room->row_cost + null_entries(warming) * (double)room->null_cost;
+}
+
+static void find_eviction_time(Warming *warming) {
+    const uint64_t limit = warming->plan->room.limit;
+    if (occupy(warming, INFINITY) <= (double)limit || limit == COUNT_UNSET)
+        return;
+    double low = log(1e-10), high = log(1e30);
+    for (int i = 0; i < BISECTIONS; i++)
+        *(occupy(warming, exp((low + high) / 2)) > (double)limit ? &high : &low) = (low + high) / 2;
+}
+
+static int64_t nanoseconds(double seconds) { return (int64_t)fmin(seconds * SECOND_NS, 0x1p60); }
+
+static bool add_resident(Warming *warming, RequestKey key, const Residence *residence) {
+    const Resident resident = residence_draw(residence, &warming->exponential, &warming->pcg);
+    const double life_s = resident.left_s + residence->regime.grace_s;
+    return add(warming, (WarmEntry){key, isinf(life_s) ? TIME_NEVER : time_max(1, nanoseconds(life_s)),
+                                    nanoseconds(resident.idle_s)});
+}
+
+// Skips from one resident row to the next by geometric gaps.
+static bool add_band(Warming *warming, const Band *band) {
+    const Residence residence = residence_make(&warming->rows, band->reads, band->updates);
+    const double scale = -1 / log1p(-residence.share);
+    for (uint64_t at = 0; residence.share > 0; at++) {
+        at += count_from(ziggurat_draw(&warming->exponential, &warming->pcg) * scale);
+        if (at >= band->count)
+            break;
+        if (!add_resident(warming, band->first + at, &residence))
+            return false;
+    }
+    return true;
+}
+
+static size_t idle_class(const WarmEntry *entry, double scale) {
+    return IDLE_CLASSES - 1 - (size_t)(int64_t)((double)entry->idle_ns * scale);
+}
+
+// A counting sort. Within a class, which spans a thousandth of the longest idle time, the order is arbitrary.
+static bool pass_on_idlest_first(Warming *warming) {
+    const WarmEntry *entries = warming->entries;
+    const size_t count = warming->count;
+    WarmEntry *sorted = memory_table(count * sizeof *sorted, warming->error);
+    if (sorted == NULL)
+        return false;
+    int64_t longest_ns = 1;
+    for (size_t i = 0; i < count; i++)
+        longest_ns = time_max(longest_ns, entries[i].idle_ns);
+    const double scale = (IDLE_CLASSES - 0.5) / (double)longest_ns;
+    size_t starts[IDLE_CLASSES + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[idle_class(&entries[i], scale) + 1]++;
+    for (size_t i = 1; i < IDLE_CLASSES; i++)
+        starts[i] += starts[i - 1];
+    for (size_t i = count; i-- > 0;)
+        sorted[starts[idle_class(&entries[i], scale)]++] = entries[i];
+    const bool ok = warming->visit(warming->context, sorted, count, warming->error);
+    memory_free(sorted, count * sizeof *sorted);
+    return ok;
+}
+
+static bool start_steady(Warming *warming) {
+    const TrafficPlan *plan = warming->plan;
+    const Case *c = plan->c;
+    const bool sets = c->cache.pattern == PATTERN_WRITE_THROUGH || c->cache.pattern == PATTERN_WRITE_BEHIND;
+    warming->rows = (Regime){.ttl_s = time_seconds(c->cache.ttl_ns),
+                             .jitter = c->cache.ttl_jitter,
+                             .grace_s = time_seconds(plan->grace_ns),
+                             .reads_renew = c->cache.policy != POLICY_FIFO,
+                             .updates_fill = sets};
+    warming->nulls = (Regime){.ttl_s = time_seconds(c->cache.null_ttl_ns), .jitter = c->cache.ttl_jitter};
+    const double passing = plan->has_filter ? filter_model(&plan->filter, (double)plan->rows) : 1;
+    if (c->cache.null_ttl_ns != TIME_NEVER && !isnan(passing))
+        warming->null_rate = c->traffic.rate * c->traffic.absent * passing;
+    warming->sorts = plan->room.limit != COUNT_UNSET;
+    ziggurat_exponential(&warming->exponential);
+    cut_bands(warming);
+    find_eviction_time(warming);
+    for (size_t i = 0; i < warming->band_count; i++)
+        if (!add_band(warming, &warming->bands[i]))
+            return false;
+    const Residence null = residence_make(&warming->nulls, 0, 0);
+    for (uint64_t i = count_from(null_entries(warming)); i-- > 0;)
+        if (!add_resident(warming, KEY_BEFORE_START | i, &null))
+            return false;
+    return warming->sorts ? pass_on_idlest_first(warming) : pass_on(warming);
+}
+
+bool warm_start(const TrafficPlan *plan, WarmVisit *visit, void *context, Error *error) {
+    if (plan->warm == WARM_COLD || plan->room.limit == 0)
+        return true;
+    Warming warming = {.plan = plan, .visit = visit, .context = context, .error = error, .room = WARM_BATCH};
+    warming.pcg = pcg_stream(plan->c->seed, "warm start");
+    warming.entries = memory_table(warming.room * sizeof *warming.entries, error);
+    const bool ok = warming.entries != NULL && (plan->warm == WARM_PRELOAD ? preload : start_steady)(&warming);
+    memory_free(warming.entries, warming.room * sizeof *warming.entries);
+    return ok;
+}
+
+double warm_start_bytes(const TrafficPlan *plan) {
+    const bool sorts = plan->warm == WARM_STEADY && plan->room.limit != COUNT_UNSET;
+    return sorts ? 2 * sizeof(WarmEntry) * (plan->entries_most + plan->nulls_most) : 0;
+}
