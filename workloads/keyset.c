@@ -12,7 +12,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { SLOTS = 12, KEYS_A_BUCKET = 10, AHEAD = 16 };
+enum { SLOTS = 12, KEYS_A_BUCKET = 10, AHEAD = 16, RING = 4 * AHEAD };
 
 // One cache line. A key that finds its bucket full goes to the next.
 typedef struct KeyBucket {
@@ -90,17 +90,17 @@ ALWAYS_INLINE uint64_t append(KeySet *set, uint64_t hash, const KeyBatch *keys, 
 
 // `numbers` first holds a guess at each key's number, which is nearly always right for a key that is there.
 ALWAYS_INLINE void look_up(KeySet *set, const KeyBatch *keys, uint64_t *restrict numbers, bool text, bool add) {
-    uint64_t hashes[KEY_BATCH];
+    uint64_t hashes[RING] = {0};
     const size_t count = keys->count, lag = text ? 3 * AHEAD : 2 * AHEAD;
     for (size_t step = 0; step < count + lag; step++) {
         if (step < count) {
-            hashes[step] = hash_at(keys, step, text);
-            memory_prefetch(home_of(set, hashes[step]));
+            hashes[step % RING] = hash_at(keys, step, text);
+            memory_prefetch(home_of(set, hashes[step % RING]));
         }
         size_t i = step - AHEAD;
         if (i < count) {
-            const KeyBucket *bucket = home_of(set, hashes[i]);
-            const uint64_t matches = matches_of(bucket, hashes[i]);
+            const KeyBucket *bucket = home_of(set, hashes[i % RING]);
+            const uint64_t matches = matches_of(bucket, hashes[i % RING]);
             numbers[i] = first_match(bucket, matches) & -(uint64_t)(matches != 0);
             memory_prefetch(set->words + numbers[i]);
             if (add && set->tallied)
@@ -116,9 +116,9 @@ ALWAYS_INLINE void look_up(KeySet *set, const KeyBatch *keys, uint64_t *restrict
             continue;
         uint64_t number = numbers[i];
         if (set->count == 0 || !holds(set, number, keys, i, text))
-            number = search(set, hashes[i], keys, i, text);
+            number = search(set, hashes[i % RING], keys, i, text);
         if (add && number == KEYSET_MISSING)
-            number = append(set, hashes[i], keys, i, text);
+            number = append(set, hashes[i % RING], keys, i, text);
         if (add && set->tallied)
             set->tallies[number] += set->tallies[number] != UINT32_MAX;
         numbers[i] = number;

@@ -153,7 +153,7 @@ static void learn_alphabets(Lookalikes *all) {
     }
     memcpy(all->letters[LEADING_DIGIT], "123456789", all->sizes[LEADING_DIGIT] = 9);
     for (size_t alphabet = 0; alphabet < ALPHABETS; alphabet++) // one that no sample varies is left as it is
-        all->sizes[alphabet] += all->sizes[alphabet] == 0;
+        all->sizes[alphabet] = (uint8_t)max_u64(all->sizes[alphabet], 1);
 }
 
 // A shape that the taken keys could fill by more than half is lengthened, which keeps the clashes few.

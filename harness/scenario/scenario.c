@@ -94,8 +94,8 @@ static bool gives(const Assignment *list, const Item *item, const Setting *setti
 static void require_settings(const Scenario *scenario, Item *item, Mistakes *mistakes) {
     const bool judged = item->given && !item->broken;
     for (const Part *part = item->parts.list; judged && part < item->parts.list + item->parts.count; part++) {
-        for (const Setting *setting = part->table->settings; setting < part->table->settings + part->table->count;
-             setting++) {
+        for (size_t i = 0; i < part->table->count; i++) {
+            const Setting *setting = &part->table->settings[i];
             bool lacking = false;
             for (const Setup *setup = scenario->setups; setup < scenario->setups + scenario->setup_count; setup++)
                 lacking |= setting->required && setting_applies(setting, part->type_bits) &&
