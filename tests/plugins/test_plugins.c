@@ -45,20 +45,22 @@ TEST(conform_takes_built_in_types_and_settings) {
     expect_failure(FILTERBENCH("conform"), 2, "--plugin");
 }
 
-TEST(libbloom_is_measured) {
+TEST(libbloom_works_in_every_experiment) {
     const char *folder = run_with("libbloom", "keys: {count: 100k, prefix: 'user:'}\n"
                                               "filters: [{type: libbloom, fpr: 1%}]\n"
                                               "accuracy: {probes: 500k}\n"
                                               "fill: {steps: 2}\n"
-                                              "speed: {repeats: 1}\n");
+                                              "speed: {repeats: 1}\n"
+                                              "traffic: {duration: 5s, rate: 20k/s, absent: 100%}\n");
     const Csv accuracy = csv_load(folder, "accuracy"), fill = csv_load(folder, "fill"),
-              speed = csv_load(folder, "speed");
+              speed = csv_load(folder, "speed"), traffic = csv_load(folder, "traffic");
     assert_int_equal(csv_number(&accuracy, 0, "bytes"), 119814); // 958,505 bits
     assert_int_equal(csv_number(&accuracy, 0, "hashes"), 7);
     assert_int_equal(csv_number(&accuracy, 0, "false_negatives"), 0);
     assert_near(csv_number(&accuracy, 0, "fpr"), 0.01, 0.06);
     assert_int_equal(csv_number(&fill, fill.rows - 1, "keys"), 100000);
     assert_int_equal(csv_number(&speed, CSV_ROW(&speed, "op", "lookup", "mode", "chained"), "bytes"), 119814);
+    assert_near(csv_number(&traffic, 0, "db_queries"), 1000, 0.15);
 }
 
 TEST(settings_parse_sweep_and_show_in_help) {
@@ -114,7 +116,7 @@ int main(void) {
         cmocka_unit_test(the_examples_conform),
         cmocka_unit_test(conform_finds_lost_keys),
         cmocka_unit_test(conform_takes_built_in_types_and_settings),
-        cmocka_unit_test(libbloom_is_measured),
+        cmocka_unit_test(libbloom_works_in_every_experiment),
         cmocka_unit_test(settings_parse_sweep_and_show_in_help),
         cmocka_unit_test(bad_plugins_get_clear_errors),
         cmocka_unit_test(a_scenario_cannot_load_code),
