@@ -10,3 +10,12 @@ static inline int64_t clock_ns(void) {
     clock_gettime(CLOCK_MONOTONIC, &now);
     return now.tv_sec * SECOND_NS + now.tv_nsec;
 }
+
+// Keeps later instructions from starting, even speculatively, until earlier ones have finished.
+ALWAYS_INLINE void clock_fence(void) {
+#if defined(__x86_64__)
+    __asm__ volatile("lfence" ::: "memory");
+#elif defined(__aarch64__)
+    __asm__ volatile("dsb ld\n\tisb" ::: "memory");
+#endif
+}

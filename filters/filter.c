@@ -98,7 +98,7 @@ uint64_t filter_tally(const uint8_t *answers, size_t count, uint8_t value) {
     for (; count >= RUN; count -= RUN, answers += RUN) {
         uint8_t part = 0;
         for (size_t i = 0; i < RUN; i++)
-            part += answers[i] == value;
+            part = (uint8_t)(part + (answers[i] == value));
         total += part;
     }
     for (size_t i = 0; i < count; i++)

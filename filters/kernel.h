@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "base/clock.h"
 #include "base/memory.h"
 #include "filters/filter.h"
 
@@ -113,9 +114,11 @@ ALWAYS_INLINE void kernel_run(const Steps *steps, Filter *filter, const KeyBatch
     }
 }
 
-// Zero, but the CPU cannot know that before `answer` is ready.
+// Zero, but the CPU cannot know that before `answer` is ready. The data dependency alone would not do: where a design
+// answers by branching, the CPU guesses the answer and runs on, and its latency would seem a fraction of what it is.
 ALWAYS_INLINE size_t kernel_wait_for(uint8_t answer) {
     size_t zero = answer;
+    clock_fence();
     __asm__("" : "+r"(zero));
     return zero >> 8;
 }
