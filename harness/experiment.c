@@ -1,4 +1,4 @@
-// The list of experiments.
+// The experiments, in the order in which they run.
 #include "harness/experiment.h"
 
 const Experiment *const experiments[EXPERIMENT_COUNT] = {&accuracy_experiment, &fill_experiment, &speed_experiment,

@@ -29,7 +29,8 @@ Recovery recovery_make(const TrafficPlan *plan) {
     return recovery;
 }
 
-static bool is_normal(const Recovery *recovery, const TimelineRow *interval, double ended, double bad) {
+static bool judge(Recovery *recovery, const TimelineRow *interval, double ended, double bad) {
+    recovery->warming = false;
     if (ended == 0)
         return interval->in_flight < STUCK_READS;
     const bool known = recovery->ended > 0;
@@ -37,8 +38,9 @@ static bool is_normal(const Recovery *recovery, const TimelineRow *interval, dou
     const double usual_ms = known ? recovery->latency_ms / recovery->ended : recovery->query_ms;
     const double most_ms =
         fmax(latency_margin * usual_ms, recovery->worst_ms) + fmin(CHANCE_MISSES / ended, 3) * recovery->query_ms;
-    return bad <= usual_bad + 4 * sqrt(usual_bad) + failure_margin * ended &&
-           interval->counts.latency_mean_ms <= most_ms * (recovery->streak >= SETTLED ? RELAPSE_FACTOR : 1);
+    const bool sound = bad <= usual_bad + 4 * sqrt(usual_bad) + failure_margin * ended;
+    recovery->warming = sound && interval->counts.latency_mean_ms <= usual_ms + recovery->query_ms;
+    return sound && interval->counts.latency_mean_ms <= most_ms * (recovery->streak >= SETTLED ? RELAPSE_FACTOR : 1);
 }
 
 void recovery_observe(Recovery *recovery, const TimelineRow *interval) {
@@ -54,7 +56,7 @@ void recovery_observe(Recovery *recovery, const TimelineRow *interval) {
     if (end_s <= recovery->calm_s + rounding_s)
         return;
     recovery->judged++;
-    recovery->streak = is_normal(recovery, interval, ended, bad) ? recovery->streak + 1 : 0;
+    recovery->streak = judge(recovery, interval, ended, bad) ? recovery->streak + 1 : 0;
     if (recovery->streak == 1)
         recovery->streak_s = interval->time_s;
 }
@@ -63,11 +65,13 @@ void recovery_conclude(const Recovery *recovery, TrafficRow *row) {
     if (!recovery->has_events)
         return;
     const bool recovered = recovery->streak > 0 && recovery->streak >= min_u64(CONVINCING, recovery->judged);
-    const bool unknown = recovery->judged < CONVINCING || recovery->streak > 0;
+    const bool unknown = recovery->judged < CONVINCING || recovery->streak > 0 || recovery->warming;
     snprintf(row->recovery, sizeof row->recovery, "%s",
              recovered ? RECOVERY_DONE
              : unknown ? RECOVERY_UNKNOWN
                        : RECOVERY_NEVER);
     if (recovered)
         row->recovery_s = fmax(0, recovery->streak_s - recovery->calm_s);
+    else if (recovery->warming && recovery->streak == 0)
+        note_add(row->note, "the cache was still warming up at the end; a longer run would give recovery_s");
 }

@@ -14,6 +14,7 @@ typedef struct {
     double worst_ms;               // the highest mean latency of an interval
 
     uint64_t judged, streak; // intervals after the last event, and the normal ones at their end
+    bool warming;            // the latest was slow only by its misses: nothing failed, and nothing queued
     double streak_s;         // when those began
 } Recovery;
 

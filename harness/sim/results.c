@@ -59,8 +59,8 @@ static const Column traffic_columns[] = {
     {COLUMN(TrafficRow, recovery_s, COLUMN_NUMBER), "Recovery (s)",
      "From the end of the last event to a lasting return to the failure share and latency of before the first."},
     {COLUMN(TrafficRow, recovery, COLUMN_TEXT), "Recovery",
-     "recovered; never, if it had not by the end of the run; unknown, if an event lasts to the end; empty with no "
-     "event."},
+     "recovered; never, if reads still fail or queue at the end of the run; unknown, if the run ends too soon to tell; "
+     "empty with no event."},
     {COLUMN(TrafficRow, abandoned, COLUMN_TEXT), "Abandoned queries",
      "database.abandoned, which can decide whether a stack with timeouts recovers."},
     {COLUMN(TrafficRow, filter_refused, COLUMN_COUNT), "Refused by the filter", "Rows that the filter could not take."},

@@ -26,7 +26,7 @@ typedef struct {
 // The words of the `recovery` column, which is empty when the case has no disruptive event.
 #define RECOVERY_DONE "recovered"
 #define RECOVERY_NEVER "never"
-#define RECOVERY_UNKNOWN "unknown" // the last event lasts until the run's final interval
+#define RECOVERY_UNKNOWN "unknown" // the run ends too soon to tell
 
 typedef struct {
     TrafficCounts counts;

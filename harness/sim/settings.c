@@ -90,7 +90,8 @@ static const Setting cache_list[] = {
      "cold for a trace.",
      .off = "auto", .words = warm_starts},
     {"prewarm_rate", SETTING_RATE, CACHE(prewarm_rate), "none",
-     "Whenever the cache starts or comes back empty, a job loads the most popular rows into it at this rate.",
+     "A job loads the most popular rows at this rate: before time 0 under `warm: preload`, and beside the traffic "
+     "whenever the cache is empty.",
      .above_low = true, .off = "none"},
     {"prewarm_keys", SETTING_COUNT, CACHE(prewarm_keys), "auto",
      "How many rows are preloaded or pre-warmed. auto: as many as fit.", .low = 1, .off = "auto"},

@@ -53,12 +53,18 @@ static bool add(Warming *warming, WarmEntry entry) {
     return true;
 }
 
+static int64_t nanoseconds(double seconds) { return (int64_t)fmin(seconds * SECOND_NS, 0x1p60); }
+
+// A job with a limited rate began with the most popular row and ended at time 0, which staggers the expiries.
 static bool preload(Warming *warming) {
     const TrafficPlan *plan = warming->plan;
     const CacheSettings *cache = &plan->c->cache;
     for (uint64_t rank = plan->loaded_rows; rank-- > 0;) {
         const int64_t ttl_ns = jittered_ns(cache->ttl_ns, cache->ttl_jitter, &warming->pcg);
-        if (!add(warming, (WarmEntry){rank, time_after(plan->grace_ns, ttl_ns), 0}))
+        const double age_s =
+            isnan(cache->prewarm_rate) ? 0 : (double)(plan->loaded_rows - 1 - rank) / cache->prewarm_rate;
+        const int64_t life_ns = time_after(plan->grace_ns - nanoseconds(age_s), ttl_ns);
+        if (life_ns > 0 && !add(warming, (WarmEntry){rank, life_ns, 0}))
             return false;
     }
     return pass_on(warming);
@@ -99,8 +105,6 @@ static void find_eviction_time(Warming *warming) {
     for (int i = 0; i < BISECTIONS; i++)
         *(occupy(warming, exp((low + high) / 2)) > (double)limit ? &high : &low) = (low + high) / 2;
 }
-
-static int64_t nanoseconds(double seconds) { return (int64_t)fmin(seconds * SECOND_NS, 0x1p60); }
 
 static bool add_resident(Warming *warming, RequestKey key, const Residence *residence) {
     const Resident resident = residence_draw(residence, &warming->exponential, &warming->pcg);
