@@ -14,7 +14,7 @@ typedef struct {
 static bool plan(FilterPlan *plan, Error *error) {
     if (!plan->keys.has_ids)
         return error_set(error, ERROR_UNFIT,
-                         "a bitmap needs integer ids from a bounded range, and UUIDs and keys from a file have none");
+                         "a bitmap needs integer ids; UUIDs have none, and a key file needs keys.integers: true");
     plan->bytes = max_u64(1, divide_up(plan->keys.id_range, 64)) * sizeof(uint64_t);
     if (plan->bytes > ALWAYS_FITS_BYTES && plan->bytes > machine_memory_available())
         return error_set(error, ERROR_UNFIT,

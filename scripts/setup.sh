@@ -20,6 +20,7 @@ for purpose in "$@"; do
         header yaml.h libyaml-dev
         header csv.h libcsv-dev
         header archive.h libarchive-dev
+        header zlib.h zlib1g-dev
         ;;
     plots)
         program gnuplot gnuplot-nox

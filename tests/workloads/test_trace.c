@@ -195,6 +195,16 @@ TEST(a_cut_file_is_refused) {
     assert_contains(replay(packed, "format=oracle-general", NULL), "damaged or truncated");
 }
 
+TEST(gzip_members_are_joined_and_their_checksums_tested) {
+    const char *packed = packed_by("gzip", scratch_file("t", "a\nb\n")), *joined = scratch_file("joined", "");
+    assert_int_equal(COMMAND("sh", "-c", "cat \"$0\" \"$0\" >\"$1\"", packed, joined).status, 0);
+    assert_string_equal(replay(joined, "", NULL), "a b a b");
+    FILE *file = fopen(joined, "r+");
+    require(file != NULL && fseek(file, -8, SEEK_END) == 0 && fputs("junk", file) >= 0 && fclose(file) == 0,
+            "cannot write");
+    assert_contains(replay(joined, "", NULL), "line 5: the file is damaged");
+}
+
 // The step between the first two requests of a trace that has `count` in its one second.
 static int64_t first_step_ns(unsigned count) {
     Error error;
@@ -284,6 +294,7 @@ int main(void) {
         cmocka_unit_test(faults_name_the_line),
         cmocka_unit_test(random_requests_survive_every_format),
         cmocka_unit_test(a_cut_file_is_refused),
+        cmocka_unit_test(gzip_members_are_joined_and_their_checksums_tested),
         cmocka_unit_test(a_seconds_requests_are_spread_over_it),
         cmocka_unit_test(other_keys_than_the_rows_are_absent),
         cmocka_unit_test(scattered_rows_are_found),

@@ -1,5 +1,5 @@
-// libarchive's raw reader unpacks gzip, zstd, xz, bzip2 and lz4. A plain file is read straight into the caller's
-// buffer.
+// libarchive's raw reader tells the kinds of file apart and unpacks zstd, xz, bzip2 and lz4. It does not test gzip's
+// checksum, and would pass damaged data, so zlib unpacks that. A plain file is read straight into the caller's buffer.
 #include "workloads/input/stream.h"
 
 #include <archive.h>
@@ -11,14 +11,16 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <zlib.h>
 
-enum { CHUNK_BYTES = 64 << 10 };
+enum { CHUNK_BYTES = 64 << 10, GZIP_WRAPPER = 16 };
 
 struct Stream {
     int descriptor;
     off_t offset;            // negative in a pipe. Copies of standard input share its own offset, so that never moves
-    struct archive *archive; // NULL for a plain file
-    bool empty;
+    struct archive *archive; // NULL for a plain or a gzip file
+    z_stream zlib;
+    bool empty, gzip, between_members;
     uint8_t chunk[CHUNK_BYTES];
 };
 
@@ -95,9 +97,9 @@ static la_ssize_t feed_archive(struct archive *archive, void *context, const voi
     return got;
 }
 
-static bool damaged(const Stream *stream, Error *error) {
-    const char *cause = archive_error_string(stream->archive);
-    return error_set(error, ERROR_INPUT, "the file is damaged or truncated (%s)", cause != NULL ? cause : "no data");
+static bool damaged(const char *cause, Error *error) {
+    return error_set(error, ERROR_INPUT, "the file is damaged or truncated (%s)",
+                     cause != NULL ? cause : "it ends early");
 }
 
 static bool start_archive(Stream *stream, Error *error) {
@@ -114,18 +116,20 @@ static bool start_archive(Stream *stream, Error *error) {
     archive_read_support_format_raw(archive);
     archive_read_support_format_empty(archive);
     if (archive_read_open(archive, stream, NULL, feed_archive, NULL) != ARCHIVE_OK)
-        return damaged(stream, error);
+        return damaged(archive_error_string(stream->archive), error);
     struct archive_entry *entry = NULL;
     const int status = archive_read_next_header(archive, &entry);
     stream->empty = status == ARCHIVE_EOF;
     if (status != ARCHIVE_OK && !stream->empty)
-        return damaged(stream, error);
-    if (start >= 0 && archive_filter_code(archive, 0) == ARCHIVE_FILTER_NONE) {
+        return damaged(archive_error_string(stream->archive), error);
+    const int filter = archive_filter_code(archive, 0);
+    stream->gzip = start >= 0 && filter == ARCHIVE_FILTER_GZIP && archive_filter_count(archive) == 2;
+    if (stream->gzip || (start >= 0 && filter == ARCHIVE_FILTER_NONE)) {
         archive_read_free(archive);
         stream->archive = NULL;
         stream->offset = start;
     }
-    return true;
+    return !stream->gzip || inflateInit2(&stream->zlib, MAX_WBITS + GZIP_WRAPPER) == Z_OK || error_no_memory(error);
 }
 
 Stream *stream_open(const char *path, Error *error) {
@@ -150,24 +154,53 @@ Stream *stream_open(const char *path, Error *error) {
     return NULL;
 }
 
+static ssize_t read_checked(Stream *stream, uint8_t *out, size_t most, Error *error) {
+    const ssize_t got = read_plain(stream, out, most);
+    if (got < 0)
+        error_system(error, ERROR_INPUT, "cannot read further");
+    return got;
+}
+
+// Files joined by cat, and those of pigz or bgzip, have several members.
+static ssize_t read_gzip(Stream *stream, uint8_t *out, size_t most, Error *error) {
+    z_stream *zlib = &stream->zlib;
+    zlib->next_out = out;
+    zlib->avail_out = (uInt)min_u64(most, UINT_MAX);
+    while (zlib->next_out == out) {
+        if (zlib->avail_in == 0) {
+            const ssize_t got = read_checked(stream, stream->chunk, sizeof stream->chunk, error);
+            if (got < 0 || (got == 0 && stream->between_members))
+                return got;
+            zlib->next_in = stream->chunk;
+            zlib->avail_in = (uInt)got;
+        }
+        const int status = inflate(zlib, Z_NO_FLUSH);
+        stream->between_members = status == Z_STREAM_END && inflateReset(zlib) == Z_OK;
+        if (status != Z_OK && status != Z_STREAM_END && zlib->next_out == out) {
+            damaged(zlib->msg, error);
+            return -1;
+        }
+    }
+    return zlib->next_out - out;
+}
+
 ssize_t stream_read(Stream *stream, uint8_t *out, size_t most, Error *error) {
     if (stream->empty)
         return 0;
-    const bool plain = stream->archive == NULL;
-    const ssize_t got = plain ? read_plain(stream, out, most) : archive_read_data(stream->archive, out, most);
-    if (got >= 0)
-        return got;
-    if (plain)
-        error_system(error, ERROR_INPUT, "cannot read further");
-    else
-        damaged(stream, error);
-    return -1;
+    if (stream->archive == NULL)
+        return (stream->gzip ? read_gzip : read_checked)(stream, out, most, error);
+    const ssize_t got = archive_read_data(stream->archive, out, most);
+    if (got < 0)
+        damaged(archive_error_string(stream->archive), error);
+    return got < 0 ? -1 : got;
 }
 
 void stream_close(Stream *stream) {
     if (stream == NULL)
         return;
     archive_read_free(stream->archive);
+    if (stream->gzip)
+        inflateEnd(&stream->zlib);
     if (stream->descriptor >= 0)
         close(stream->descriptor);
     free(stream);
