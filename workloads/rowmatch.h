@@ -22,5 +22,5 @@ KeyBatch rowmatch_convert(RowMatch *match, const KeyBatch *keys);
 // For converted keys that have not been seen before: each one's row, or the next absent index.
 void rowmatch_find(RowMatch *match, const KeyBatch *keys, KeyIndex *indexes);
 
-// At the end of a trace: refuses one that cannot be about these rows, such as one with another prefix.
+// Refuses a trace that cannot be about these rows, such as one with another prefix.
 bool rowmatch_check(RowMatch *match, const KeySet *seen, Error *error);

@@ -8,6 +8,8 @@
 #include "workloads/rowmatch.h"
 #include "workloads/zipf_fit.h"
 
+enum { MATCH_WITHIN = 1000000 }; // requests, so that a long trace about other rows fails early
+
 struct Trace {
     Reader reader;
     Pacer pacer;
@@ -69,8 +71,11 @@ bool trace_next(Trace *trace, TraceBlock *block, Error *error) {
         return false;
     if (records->count == 0 && trace->requests == 0)
         return error_setting(error, "trace.file", "%s holds no requests", name);
+    const bool judged = records->count == 0 || trace->requests >= MATCH_WITHIN;
+    if (judged && trace->match.rows != NULL && !rowmatch_check(&trace->match, &trace->seen, error))
+        return false;
     if (records->count == 0)
-        return trace->match.rows == NULL || rowmatch_check(&trace->match, &trace->seen, error);
+        return true;
     KeyBatch keys = reader_keys(reader, records);
     const uint64_t known = trace->seen.count;
     if (!keyset_add(&trace->seen, &keys, trace->indexes, error) ||

@@ -184,6 +184,8 @@ static void describe_trace(const Sim *sim, TrafficRow *row) {
     row->trace_keys = trace.distinct_keys;
     row->trace_absent = (double)trace.absent_requests / (double)trace.requests;
     row->trace_zipf = trace.zipf;
+    if (trace.skipped > 0)
+        note_add(row->note, "%s of the trace's records were skipped", text_count((double)trace.skipped).text);
     if (trace.span_ns != TIME_NEVER && trace.span_ns > 0)
         row->trace_rate = (double)trace.requests / time_seconds(trace.span_ns);
     for (const EventSettings *event = c->events; event < c->events + c->event_count; event++)
