@@ -14,3 +14,7 @@ filters:
 fill:
   steps: 48
   probes: 300k
+
+report:
+  y: bytes
+  x: times_capacity

@@ -102,12 +102,15 @@ static Phrase join_labels(Rows rows, ColumnSet labels, bool quoted) {
     return name.text[0] != '\0' ? name : rest;
 }
 
-Phrase describe_labels(Rows rows, ColumnSet labels) {
+static Phrase join_shared(Rows rows, ColumnSet labels, bool quoted) {
     if (rows.count == 0)
         return (Phrase){""};
     labels &= rows.sheet->telling[rows.list[0]] | rows.sheet->keys;
-    return join_labels(rows, labels & ~rows_varying(rows, labels), false);
+    return join_labels(rows, labels & ~rows_varying(rows, labels), quoted);
 }
+
+Phrase describe_labels(Rows rows, ColumnSet labels) { return join_shared(rows, labels, false); }
+Phrase describe_level(Rows rows, ColumnSet labels) { return join_shared(rows, labels, true); }
 
 Phrase describe_case_but(Rows rows, ColumnSet said) {
     if (rows.count == 0)

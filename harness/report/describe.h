@@ -18,6 +18,8 @@ Phrase describe_case(Rows rows);
 Phrase describe_case_but(Rows rows, ColumnSet said);
 // The same from only some of the labels, for a legend or a panel. It may be empty.
 Phrase describe_labels(Rows rows, ColumnSet labels);
+// That, for a sentence.
+Phrase describe_level(Rows rows, ColumnSet labels);
 // "a, b and 3 more", naming at most `most`.
 Phrase describe_cases(Groups cases, size_t most);
 

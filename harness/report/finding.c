@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { LISTED_MOST = 6, LIST_COLUMNS_MOST = 180 };
+enum { LISTED_MOST = 6, LIST_COLUMNS_MOST = 220 };
 
 static void add(Finding *finding, Phrase text, bool alarm) {
     size_t place = alarm ? 0 : finding->count;
@@ -53,7 +53,7 @@ void finding_ends(Finding *finding, Rows rows, ColumnSet level, const char *colu
         return;
     }
     for (size_t i = 0; i < levels.count; i += max_u64(1, levels.count - 1)) {
-        const Phrase at = describe_labels(levels.list[i], level);
+        const Phrase at = describe_level(levels.list[i], level);
         finding_say(finding, phrase("%s%s%s %s is %s.", at.text[0] != '\0' ? "With " : "The", at.text,
                                     at.text[0] != '\0' ? ", the" : "", subject,
                                     finding_list(rows_points(levels.list[i]), column, level).text));

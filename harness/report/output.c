@@ -3,9 +3,11 @@
 
 #include <stdlib.h>
 
+#include "base/text.h"
+
 Path output_path(const char *folder, const char *name) {
     Path path;
-    snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
+    snprintf(path.text, sizeof path.text, "%s%s%s", folder, text_ends_with(folder, "/") ? "" : "/", name);
     return path;
 }
 

@@ -104,7 +104,7 @@ Report *report_make(const char *folder, Reading reading, Error *error) {
         (reading.override_count == 0 || check_overrides(results, error))) {
         report->runs = rows_all(&results->run);
         report->finding.along = results->first.report.x;
-report->finding.focus = results->first.report.y;
+        report->finding.focus = results->first.report.y;
         for (size_t i = 0; presenters[i] != NULL; i++)
             present(report, i);
         plots_steer(&report->plots, &results->first.report);
@@ -142,7 +142,7 @@ void report_print(const Report *report, const char *folder, const Terminal *term
             continue;
         fputc('\n', terminal->file);
         terminal_say(terminal, STYLE_FAINT, 0, phrase("%s", presenters[i]->title));
-        terminal_grid(terminal, &report->grids[i], phrase("%s/%s.csv", folder, presenters[i]->table->name).text);
+        terminal_grid(terminal, &report->grids[i], output_path(folder, phrase("%s.csv", presenters[i]->table->name).text).text);
     }
     fprintf(terminal->file, "\n%s\n\n", phrase("Report: %s", output_path(folder, REPORT_FILE).text).text);
     terminal_finding(terminal, &report->finding, 0);

@@ -15,14 +15,14 @@ void rates_say_false_negatives(Groups points, Finding *finding) {
     finding_fault(finding, points, "false_negatives", "False negatives, keys that exist but test absent");
 }
 
-// The point that is furthest above its configured rate, if any is so by more than chance and the rounding of its size.
-static Rows worst_excess(Rows rows) {
+// The point that is furthest above the rate in `expected`, if any is clearly `least` times that.
+static Rows worst_excess(Rows rows, const char *expected, double least) {
     const Groups points = rows_points(rows);
     Rows worst = {rows.sheet};
-    double most = 1.1;
+    double most = 0;
     for (const Rows *point = points.list; point < points.list + points.count; point++) {
-        const double target = rows_mean(*point, "fpr_target"), times = rows_mean(*point, "fpr") / target;
-        if (times > most && rows_mean(*point, "fpr_low") > target * 1.05) {
+        const double rate = rows_mean(*point, expected), times = rows_mean(*point, "fpr") / rate;
+        if (times > most && rows_mean(*point, "false_positives") >= 10 && rows_mean(*point, "fpr_low") > rate * least) {
             most = times;
             worst = *point;
         }
@@ -31,8 +31,9 @@ static Rows worst_excess(Rows rows) {
 }
 
 void rates_say_excess(Rows rows, Finding *finding) {
-    const Rows within = worst_excess(rows_between(rows, "times_capacity", 0, 1));
-    const Rows past = worst_excess(rows_between(rows, "times_capacity", nextafter(1, 2), INFINITY));
+    const Rows within = worst_excess(rows_between(rows, "times_capacity", 0, 1), "fpr_target", 1.08);
+    const Rows past = worst_excess(rows_between(rows, "times_capacity", nextafter(1, 2), INFINITY), "fpr_target", 1.08);
+ const Rows odd = worst_excess(rows_positive(rows, "fpr_model"), "fpr_model", 2);
     if (within.count > 0)
         finding_say(finding, phrase("Even within its capacity, %s delivers %s where %s was configured.",
                                     describe_case(within).text, describe_value(within, "fpr").text,
@@ -41,6 +42,8 @@ void rates_say_excess(Rows rows, Finding *finding) {
         finding_say(finding, phrase("Overfilled to %s times its capacity, %s delivers %s where %s was configured.",
                                     describe_value(past, "times_capacity").text, describe_case(past).text,
                                     describe_value(past, "fpr").text, describe_value(past, "fpr_target").text));
+if (odd.count > 0)
+finding_say(finding, phrase("The model does not hold for %s, which delivers %s where it expects %s.", describe_case(odd).text, describe_value(odd, "fpr").text, describe_value(odd, "fpr_model").text));
 }
 
 Plot rates_plot(const char *name, double goal) {

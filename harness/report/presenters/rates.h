@@ -8,7 +8,8 @@ Phrase rates_spell_interval(Rows rows, const char *column);
 
 void rates_say_false_negatives(Groups points, Finding *finding);
 
-// Names the filters that deliver clearly more than the rate they were configured for, within and past their capacity.
+// Names the filters that deliver clearly more than the rate they were configured for, within and past their capacity,
+// or than their model expects.
 void rates_say_excess(Rows rows, Finding *finding);
 
 // The measured rate beside its model, with no x yet. `goal` may be NAN.

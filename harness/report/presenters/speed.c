@@ -27,25 +27,15 @@ static Rows timings_of(Rows rows, const char *op, const char *mode) {
     return rows_having(rows_where(rows_where(rows, "op", op), "mode", mode), "ns_per_key");
 }
 
-static void say_ranking(Rows rivals, const char *opening, Finding *finding) {
+static void say_lookups(Rows rivals, ColumnSet level, Finding *finding) {
     const Groups points = rows_points(rivals);
-    const Rows fastest = groups_lowest(points, "ns_per_key"), slowest = groups_highest(points, "ns_per_key");
-    const ColumnSet labels = rows_varying(rivals, rivals.sheet->labels);
-    if (points.count == 0)
-        return;
-    Phrase sentence =
-        phrase("%s %s keys, a batch lookup takes %s for %s, %s times one random load from a table of its %s", opening,
-               describe_value(fastest, "keys").text, describe_value(fastest, "ns_per_key").text,
-               (labels != 0 ? describe_labels(fastest, labels) : describe_case(fastest)).text,
-               phrase("%.1f", rows_mean(fastest, "ns_per_key") / rows_mean(fastest, "floor_ns")).text,
-               describe_value(fastest, "bytes").text);
-    if (points.count > 1)
-        phrase_append(&sentence, "; the slowest is %s, at %s%s", describe_labels(slowest, labels).text,
-                      describe_value(slowest, "ns_per_key").text,
-                      describe_figure(slowest, "ns_per_key").low > describe_figure(fastest, "ns_per_key").high
-                          ? ""
-                          : ", though their intervals overlap");
-    finding_say(finding, phrase("%s.", sentence.text));
+    const Rows fastest = groups_lowest(points, "ns_per_key");
+    const Phrase at = describe_level(rivals, level);
+    const double floors = rows_mean(fastest, "ns_per_key") / rows_mean(fastest, "floor_ns");
+    finding_say(finding, phrase("With %s, a batch lookup takes %s; %s is %.1f times one random load from a table of %s.",
+                                at.text[0] != '\0' ? at.text : phrase("%s keys", describe_value(fastest, "keys").text).text,
+                                finding_list(points, "ns_per_key", level).text, points.count > 1 ? "the least" : "that",
+                                floors, describe_value(fastest, "bytes").text));
 }
 
 static void conclude(Rows rows, Finding *finding) {
@@ -54,13 +44,11 @@ static void conclude(Rows rows, Finding *finding) {
         finding_say(finding, phrase("The timings come from %zu machines and are kept apart; compare them only within "
                                     "one.",
                                     machines.count));
+    const ColumnSet level = rows.sheet->labels & ~rows_filter_labels(rows);
     for (size_t i = 0; i < min_u64(3, machines.count); i++) {
-        const Groups sizes = rows_split(machines.list[i], sheet_set(rows.sheet, "keys"));
-        const Phrase opening =
-            machines.count > 1 ? phrase("On %s, with", rows_text(machines.list[i], MACHINE_COLUMN)) : phrase("With");
-        if (sizes.count > 1)
-            say_ranking(groups_lowest(sizes, "keys"), opening.text, finding);
-        say_ranking(groups_highest(sizes, "keys"), opening.text, finding);
+        const Groups levels = rows_split(machines.list[i], level);
+        for (size_t j = 0; j < levels.count; j += max_u64(1, levels.count - 1))
+            say_lookups(levels.list[j], level, finding);
     }
     finding_unfit(finding, rows_where(rows_where(rows, "op", "lookup"), "mode", "batch"), "ns_per_key");
 }

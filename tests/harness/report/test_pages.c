@@ -1,0 +1,152 @@
+// Plots, report.html, the suite's index and the report command.
+#include <unistd.h>
+
+#include "tests/support/program.h"
+
+static const char small[] = "question: Is it <b>small</b>?\nkeys: {count: 1000}\naccuracy: {probes: 10k}\n"
+                            "filters: [{type: bloom, bits_per_key: [4, 6, 8]}]\n";
+
+static const char *plotted(const char *yaml) {
+    const char *out = scratch_folder();
+    const Outcome done = FILTERBENCH("run", scratch_file("case.yaml", yaml), "--out", out);
+    require(done.status == 0 && done.err[0] == '\0', "exit %d: %s", done.status, done.err);
+    return out;
+}
+
+static Outcome run_with_path(const char *path, const char *out) {
+    return COMMAND("env", scratch_text("PATH=%s", path), program_path(), "run", scratch_file("case.yaml", small), "--out", out);
+}
+
+TEST(the_report_holds_all_that_it_shows) {
+    const char *page = file_in(plotted(small), "report.html");
+    assert_contains(page, "<h1>Is it &#60;b&#62;small&#60;/b&#62;?</h1>");
+    assert_true(strstr(page, "class=\"finding\"") < strstr(page, "<svg"));
+    assert_contains(page, "the least that any filter can do");
+    assert_contains(page, "bits_per_key: [4, 6, 8]");
+    assert_null(strstr(page, " src="));
+    assert_null(strstr(page, "<link"));
+}
+
+TEST(names_neither_run_nor_change_in_plots) {
+    const char *marker = scratch_text("%s/ran", scratch_folder());
+    const char *names = scratch_text(
+        "- {type: bloom, name: \"a_b^{c} @d 5%%s \\\\n \\\"1 it's\"}\n- {type: bloom, name: '`touch %s`'}\n"
+        "- {type: bloom, name: \"x\\nsystem('touch %s')\"}\n- {type: bloom, name: '<i>布隆 &#x41; ]]>'}\n", marker, marker);
+    const char *const ends[] = {"", "seed: 1..2\nkeys: {count: [100, 200, 300]}\n"}; // bars, then lines
+    for (size_t i = 0; i < LENGTH(ends); i++) {
+        const char *out = plotted(scratch_text("accuracy: {probes: 1000}\nfilters:\n%s%s", names, i == 0 ? "keys: {count: 100}\n" : ends[i]));
+        const char *svg = file_in(out, "rate.svg");
+        assert_contains(svg, "a_b^{c} @d 5%s \\n \"1 it's");
+        assert_contains(svg, "&lt;i>布隆 &amp;");
+        assert_null(strstr(svg, "]]>"));
+        assert_null(strstr(file_in(out, "report.html"), "<i>"));
+    }
+    assert_int_not_equal(access(marker, F_OK), 0);
+}
+
+TEST(zeros_on_a_log_axis_are_drawn) {
+    const char *out = plotted("keys: {count: [10, 100, 1000]}\naccuracy: {probes: 1000}\nfilters: [exact, bitmap]\n"
+                              "report: {y_scale: log}\n");
+    assert_contains(file_in(out, "rate.svg"), "none seen");
+    assert_non_null(file_in(plotted(scratch_text("%sreport: {y: refused, y_scale: log}\n", small)), "headline.svg"));
+}
+
+TEST(a_wide_sweep_is_thinned_and_says_so) {
+    const char *out = plotted("keys: {count: 100}\naccuracy: {probes: 100}\n"
+                              "filters: [{type: bloom, bits_per_key: 1..40, hashes: 1..30}]\n");
+    assert_contains(file_in(out, "rate.svg"), "Shows 10 of 30 series.");
+    assert_contains(file_in(out, "report.html"), "more cases are in accuracy.csv");
+}
+
+TEST(a_timeline_marks_events_and_the_limit) {
+    const char *svg = file_in(plotted("seed: 1..2\nkeys: {count: 1000}\ntraffic: {duration: 5s, rate: 500}\n"
+                                 "events: [{type: flush, name: the_flush, at: 2s}]\n"), "database.svg");
+    assert_contains(svg, "the_flush");
+    assert_contains(svg, "the database's limit");
+    assert_contains(svg, "The mean of 2 seeds");
+}
+
+TEST(without_gnuplot_the_results_stand_and_can_be_drawn_later) {
+    const char *out = scratch_folder();
+    const Outcome done = run_with_path(scratch_folder(), out);
+    assert_int_equal(done.status, 0);
+    assert_contains(done.err, "gnuplot is not installed");
+    assert_contains(file_in(out, "report.html"), "gnuplot is not installed");
+    const char *rows = file_in(out, "accuracy.csv");
+    assert_int_equal(FILTERBENCH("report", out, "--png").status, 0);
+    assert_string_equal(file_in(out, "accuracy.csv"), rows);
+    assert_contains(file_in(out, "report.html"), "<svg");
+    assert_contains(file_in(out, "rate.png"), "PNG");
+}
+
+TEST(a_failed_plot_loses_nothing) {
+    const char *gnuplot = scratch_file("gnuplot", "#!/bin/sh\n: >rate.svg\necho out of ink\nexit 1\n"), *out = scratch_folder();
+    COMMAND("chmod", "+x", gnuplot);
+    const Outcome done = run_with_path(scratch_text("%.*s", (int)(strrchr(gnuplot, '/') - gnuplot), gnuplot), out);
+    assert_int_equal(done.status, 0);
+    assert_contains(done.err, "out of ink");
+    assert_int_equal(csv_load(out, "accuracy").rows, 3);
+    assert_null(file_in(out, "rate.svg"));
+}
+
+TEST(a_file_of_the_users_is_neither_replaced_nor_shown) {
+    const char *out = scratch_folder();
+    COMMAND("cp", scratch_file("rate.svg", "mine"), scratch_file("speed.csv", "mine"), out);
+    const Outcome done = FILTERBENCH("run", scratch_file("case.yaml", small), "--out", out);
+    assert_int_equal(done.status, 0);
+    assert_contains(done.err, "rate.svg was not written by filterbench");
+    assert_int_equal(FILTERBENCH("report", out).status, 0);
+    assert_string_equal(file_in(out, "rate.svg"), "mine");
+    assert_string_equal(file_in(out, "speed.csv"), "mine");
+}
+
+TEST(the_headline_can_be_chosen_and_a_wrong_column_is_refused_before_the_run) {
+    const char *out = program_run(small);
+    assert_int_equal(FILTERBENCH("report", out, "--set", "report.y=load", "--set", "report.x=filter.bits_per_key").status, 0);
+    assert_contains(file_in(out, "headline.svg"), "Load against bits_per_key");
+    assert_int_equal(FILTERBENCH("report", out, "--set", "seed=2").status, 2);
+    const Outcome done = FILTERBENCH("check", scratch_file("case.yaml", scratch_text("%sreport: {y: bytse}\n", small)));
+    assert_int_equal(done.status, 2);
+    assert_contains(done.err, "case.yaml:5:");
+    assert_contains(done.err, "did you mean 'bytes'?");
+}
+
+TEST(newer_damaged_and_missing_results_are_refused) {
+    const char *const edits[][3] = {{"2s/^1,/2,/", "run.csv", "format 2"}, {"3s/,[^,]*,[^,]*$//", "accuracy.csv", "accuracy.csv:3:"}};
+    for (size_t i = 0; i < LENGTH(edits); i++) {
+        const char *out = program_run(small);
+        COMMAND("sed", "-i", edits[i][0], scratch_text("%s/%s", out, edits[i][1]));
+        const Outcome done = FILTERBENCH("report", out);
+        assert_int_equal(done.status, 2);
+        assert_contains(done.err, edits[i][2]);
+    }
+    assert_contains(FILTERBENCH("report", scratch_folder()).err, "no complete results");
+}
+
+TEST(a_suite_gets_an_index_and_ends_with_its_findings) {
+    const char *out = scratch_folder();
+    const Outcome done = FILTERBENCH("run", scratch_file("one.yaml", small),
+                                     scratch_file("two.yaml", scratch_text("name: ../<two>\n%s", small)), "--out", out);
+    assert_int_equal(done.status, 0);
+    assert_contains(strstr(done.out, "\nFindings\n"), "one: Is it <b>small</b>?\n  The false-positive rate is");
+    assert_contains(done.out, scratch_text("All reports: %s/index.html\n", out));
+    assert_contains(file_in(out, "index.html"), "href=\"_.__two_/report.html\"");
+    assert_non_null(file_in(out, "_.__two_/report.html"));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+cmocka_unit_test(the_report_holds_all_that_it_shows),
+cmocka_unit_test(names_neither_run_nor_change_in_plots),
+cmocka_unit_test(zeros_on_a_log_axis_are_drawn),
+cmocka_unit_test(a_wide_sweep_is_thinned_and_says_so),
+cmocka_unit_test(a_timeline_marks_events_and_the_limit),
+cmocka_unit_test(without_gnuplot_the_results_stand_and_can_be_drawn_later),
+cmocka_unit_test(a_failed_plot_loses_nothing),
+cmocka_unit_test(a_file_of_the_users_is_neither_replaced_nor_shown),
+cmocka_unit_test(the_headline_can_be_chosen_and_a_wrong_column_is_refused_before_the_run),
+cmocka_unit_test(newer_damaged_and_missing_results_are_refused),
+cmocka_unit_test(a_suite_gets_an_index_and_ends_with_its_findings),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
