@@ -38,11 +38,16 @@ Phrase finding_list(Groups points, const char *column, ColumnSet said) {
         return phrase("%s in every case", describe_value(lowest, column).text);
     Phrase list = {""};
     for (size_t i = 0; count <= LISTED_MOST && i < count; i++)
-        phrase_append(&list, "%s%s", i == 0 ? "" : i + 1 == count ? " and " : ", ", figure_but(listed[i], column, said).text);
+        phrase_append(&list, "%s%s",
+                      i == 0           ? ""
+                      : i + 1 == count ? " and "
+                                       : ", ",
+                      figure_but(listed[i], column, said).text);
     if (count <= 2 || (count <= LISTED_MOST && phrase_width(list.text) <= LIST_COLUMNS_MOST))
         return list;
     if (lowest.list == highest.list)
-        return phrase("%s for %s and %zu more", describe_value(lowest, column).text, describe_case_but(lowest, said).text, count - 1);
+        return phrase("%s for %s and %zu more", describe_value(lowest, column).text,
+                      describe_case_but(lowest, said).text, count - 1);
     return phrase("from %s to %s", figure_but(lowest, column, said).text, figure_but(highest, column, said).text);
 }
 
@@ -77,7 +82,8 @@ bool finding_focus(Finding *finding, Groups points) {
 void finding_fault(Finding *finding, Groups points, const char *column, const char *what) {
     const Groups faulty = groups_positive(points, column);
     const Phrase share = faulty.count > 2 && faulty.count < points.count
-                             ? phrase(", in %s of %s cases", text_count((double)faulty.count).text, text_count((double)points.count).text)
+                             ? phrase(", in %s of %s cases", text_count((double)faulty.count).text,
+                                      text_count((double)points.count).text)
                              : (Phrase){""};
     if (faulty.count > 0)
         finding_alarm(finding, phrase("%s%s: %s.", what, share.text, finding_list(faulty, column, 0).text));

@@ -142,7 +142,8 @@ void report_print(const Report *report, const char *folder, const Terminal *term
             continue;
         fputc('\n', terminal->file);
         terminal_say(terminal, STYLE_FAINT, 0, phrase("%s", presenters[i]->title));
-        terminal_grid(terminal, &report->grids[i], output_path(folder, phrase("%s.csv", presenters[i]->table->name).text).text);
+        terminal_grid(terminal, &report->grids[i],
+                      output_path(folder, phrase("%s.csv", presenters[i]->table->name).text).text);
     }
     fprintf(terminal->file, "\n%s\n\n", phrase("Report: %s", output_path(folder, REPORT_FILE).text).text);
     terminal_finding(terminal, &report->finding, 0);

@@ -66,9 +66,10 @@ Rows rows_wholly(Rows rows, Rows some) {
     size_t *list = sheet_allocate(rows.sheet, some.count, sizeof *list);
     Rows whole = {rows.sheet, list, 0};
     rows.sheet->out_of_memory |= chosen == NULL;
-if (chosen == NULL || list == NULL) {
-free(chosen);
-return whole;}
+    if (chosen == NULL || list == NULL) {
+        free(chosen);
+        return whole;
+    }
     for (size_t i = 0; i < some.count; i++)
         chosen[some.list[i]] = true;
     const Groups points = rows_points(rows);
@@ -77,9 +78,10 @@ return whole;}
         while (count < point->count && chosen[point->list[count]])
             count++;
         for (size_t i = 0; count == point->count && i < count; i++)
-            list[whole.count++] = point->list[i]; }
-free(chosen);
-return whole;
+            list[whole.count++] = point->list[i];
+    }
+    free(chosen);
+    return whole;
 }
 
 static uint64_t hash_row(const Sheet *sheet, size_t row, ColumnSet columns) {

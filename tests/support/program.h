@@ -16,7 +16,9 @@ const char *scratch_file(const char *name, const char *text);
 const char *scratch_bytes(const char *name, const void *bytes, size_t length);
 // The whole of a file, or NULL if it does not exist.
 const char *file_text(const char *path);
-static inline const char *file_in(const char *folder, const char *name) { return file_text(scratch_text("%s/%s", folder, name)); }
+static inline const char *file_in(const char *folder, const char *name) {
+    return file_text(scratch_text("%s/%s", folder, name));
+}
 
 typedef struct {
     int status; // 128 plus the signal if one ended it

@@ -61,7 +61,7 @@ bool plot_bars(FILE *file, const Chart *chart) {
     const Groups bars = choose_bars(chart, &legend);
     const Axis axis = choose_axis(chart, bars);
     size_t widest = 0;
-    script_arrays(file, "bar_name bar_text", bars.count);
+    script_arrays(file, "bar_name bar_text bar_end", bars.count);
     for (size_t i = 1; i <= bars.count; i++) {
         const Rows bar = bars.list[i - 1];
         const Phrase keys = describe_labels(bar, rows_varying(chart->rows, bar.sheet->keys));
@@ -69,6 +69,8 @@ bool plot_bars(FILE *file, const Chart *chart) {
         widest = max_u64(widest, phrase_width(name.text));
         script_text(file, phrase("bar_name[%zu]", i).text, name.text);
         script_text(file, phrase("bar_text[%zu]", i).text, describe_value(bar, plot->y).text);
+const double end = fmax(describe_figure(bar, plot->y).high, rows_mean(bar, plot->reference));
+script_number(file, phrase("bar_end[%zu]", i).text, axis_place(&axis, end));
     }
     fputs("$data << END\nvalue,low,high,reference,limit,bound,colour\n", file);
     for (size_t i = 0; i < bars.count; i++)

@@ -68,10 +68,11 @@ static void say_leanest(Rows rows, Finding *finding) {
     const Rows measured = rows_wholly(rows, rows_between(rows, "false_positives", 30, INFINITY));
     const Rows leanest = groups_lowest(rows_points(measured), "space_overhead");
     if (rows_vary(measured, "type") && rows_mean(leanest, "space_overhead") > 0)
-        finding_say(finding,
-                    phrase("Nearest to the least space that its rate allows is %s: %s in %s bits a key, %s over the bound.",
-                           describe_case(leanest).text, describe_value(leanest, "fpr").text,
-                           describe_value(leanest, "bits_per_key").text, describe_value(leanest, "space_overhead").text));
+        finding_say(
+            finding,
+            phrase("Nearest to the least space that its rate allows is %s: %s in %s bits a key, %s over the bound.",
+                   describe_case(leanest).text, describe_value(leanest, "fpr").text,
+                   describe_value(leanest, "bits_per_key").text, describe_value(leanest, "space_overhead").text));
 }
 
 static void compare_filters(Rows rows, Finding *finding) {

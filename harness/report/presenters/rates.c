@@ -33,7 +33,7 @@ static Rows worst_excess(Rows rows, const char *expected, double least) {
 void rates_say_excess(Rows rows, Finding *finding) {
     const Rows within = worst_excess(rows_between(rows, "times_capacity", 0, 1), "fpr_target", 1.08);
     const Rows past = worst_excess(rows_between(rows, "times_capacity", nextafter(1, 2), INFINITY), "fpr_target", 1.08);
- const Rows odd = worst_excess(rows_positive(rows, "fpr_model"), "fpr_model", 2);
+    const Rows odd = worst_excess(rows_positive(rows, "fpr_model"), "fpr_model", 2);
     if (within.count > 0)
         finding_say(finding, phrase("Even within its capacity, %s delivers %s where %s was configured.",
                                     describe_case(within).text, describe_value(within, "fpr").text,
@@ -42,8 +42,10 @@ void rates_say_excess(Rows rows, Finding *finding) {
         finding_say(finding, phrase("Overfilled to %s times its capacity, %s delivers %s where %s was configured.",
                                     describe_value(past, "times_capacity").text, describe_case(past).text,
                                     describe_value(past, "fpr").text, describe_value(past, "fpr_target").text));
-if (odd.count > 0)
-finding_say(finding, phrase("The model does not hold for %s, which delivers %s where it expects %s.", describe_case(odd).text, describe_value(odd, "fpr").text, describe_value(odd, "fpr_model").text));
+    if (odd.count > 0)
+        finding_say(finding, phrase("The model does not hold for %s, which delivers %s where it expects %s.",
+                                    describe_case(odd).text, describe_value(odd, "fpr").text,
+                                    describe_value(odd, "fpr_model").text));
 }
 
 Plot rates_plot(const char *name, double goal) {

@@ -32,10 +32,11 @@ static void say_lookups(Rows rivals, ColumnSet level, Finding *finding) {
     const Rows fastest = groups_lowest(points, "ns_per_key");
     const Phrase at = describe_level(rivals, level);
     const double floors = rows_mean(fastest, "ns_per_key") / rows_mean(fastest, "floor_ns");
-    finding_say(finding, phrase("With %s, a batch lookup takes %s; %s is %.1f times one random load from a table of %s.",
-                                at.text[0] != '\0' ? at.text : phrase("%s keys", describe_value(fastest, "keys").text).text,
-                                finding_list(points, "ns_per_key", level).text, points.count > 1 ? "the least" : "that",
-                                floors, describe_value(fastest, "bytes").text));
+    finding_say(finding,
+                phrase("With %s, a batch lookup takes %s; %s is %.1f times one random load from a table of %s.",
+                       at.text[0] != '\0' ? at.text : phrase("%s keys", describe_value(fastest, "keys").text).text,
+                       finding_list(points, "ns_per_key", level).text, points.count > 1 ? "the least" : "that", floors,
+                       describe_value(fastest, "bytes").text));
 }
 
 static void conclude(Rows rows, Finding *finding) {

@@ -72,13 +72,13 @@ static void say_load(Rows rows, Finding *finding) {
     const Rows worst = groups_highest(points, "db_qps_peak");
     const Rows best = groups_lowest(sound.count > 0 ? sound : points, "db_qps_peak");
     const double interval_s = rows_mean(worst, "interval_s");
-    finding_say(finding, phrase("In its busiest %s the database gets %s%s%s, %s.",
-                                interval_s == 1 ? "second" : phrase_figure(UNIT_SECONDS, interval_s).text,
-                                points.count > 1 ? "the most under " : "", describe_case(worst).text, "",
-                                spell_load(worst).text));
-    if (rows_mean(best, "db_qps_peak") < rows_mean(worst, "db_qps_peak"))
-        finding_say(finding,
-                    phrase("It gets the least under %s: %s.", describe_case(best).text, spell_load(best).text));
+    const Phrase window = interval_s == 1 ? phrase("second") : phrase_figure(UNIT_SECONDS, interval_s);
+    const bool differ = rows_mean(best, "db_qps_peak") < rows_mean(worst, "db_qps_peak");
+    finding_say(finding, phrase("With %s%s, the database gets in its busiest %s %s.", describe_case(worst).text,
+                                differ ? ", the heaviest case" : "", window.text, spell_load(worst).text));
+    if (differ)
+        finding_say(finding, phrase("With %s, the lightest%s, it gets %s.", describe_case(best).text,
+                                    sound.count > 0 && sound.count < points.count ? " that rejects no real row" : "", spell_load(best).text));
 }
 
 // Compares a filter with none under the same traffic. The first pair that shows each outcome speaks for it.
@@ -120,7 +120,7 @@ static void say_recovery(Rows rows, Finding *finding) {
                  timed_out = rows_split(rows_positive(rows, "timeouts"), sheet_set(rows.sheet, "abandoned"));
     if (stuck.count > 0)
         finding_alarm(finding,
-                      phrase("The stack never recovers under %s%s: it is not back to normal when the run ends.",
+                      phrase("The stack never recovers under %s%s: when the run ends, its failures or its latency are still above what they were before.",
                              describe_cases(stuck, NAMED_MOST).text,
                              never.count < stuck.count * describe_seeds(rows) ? ", with at least one seed" : ""));
     const Groups recovered = rows_points(rows_wholly(rows, rows_where(rows, "recovery", RECOVERY_DONE)));

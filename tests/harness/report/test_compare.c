@@ -42,7 +42,8 @@ TEST(cases_that_only_one_run_has_are_listed) {
 
 static const char *stack(const char *seeds, const char *ttl) {
     return scratch_text("seed: %s\nkeys: {count: 2000}\ntraffic: {duration: 10s, rate: 2000, absent: 20%%}\n"
-                        "filters: [bloom]\ncache: {ttl: %s}\n", seeds, ttl);
+                        "filters: [bloom]\ncache: {ttl: %s}\n",
+                        seeds, ttl);
 }
 
 TEST(traffic_is_held_against_the_spread_of_its_seeds) {
@@ -54,9 +55,12 @@ TEST(traffic_is_held_against_the_spread_of_its_seeds) {
 
 // The timings are written in, so that the test does not depend on the clock.
 static const char *timed(const char *times) {
-    const char *out = program_run("keys: {count: 100}\nspeed: {repeats: 1, lookups: 1000}\n");
-    COMMAND("cp", scratch_file("speed.csv", scratch_text("setup,filter,seed,case,op,mode,ns_low,ns_per_key,ns_high\n"
-                                                         "default,none,1,1,lookup,batch,%s\n", times)), out);
+    const char *out = program_run("keys: {count: 100}\nspeed: {repeats: 1, lookups: 10k}\n");
+    COMMAND("cp",
+            scratch_file("speed.csv", scratch_text("setup,filter,seed,case,op,mode,ns_low,ns_per_key,ns_high\n"
+                                                   "default,none,1,1,lookup,batch,%s\n",
+                                                   times)),
+            out);
     return out;
 }
 
@@ -70,12 +74,12 @@ TEST(timings_change_only_when_their_intervals_lie_well_apart) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(the_t_distribution_has_its_published_tails),
-cmocka_unit_test(other_seeds_are_no_change),
-cmocka_unit_test(a_worse_rate_is_a_change_whatever_the_order_of_the_cases),
-cmocka_unit_test(cases_that_only_one_run_has_are_listed),
-cmocka_unit_test(traffic_is_held_against_the_spread_of_its_seeds),
-cmocka_unit_test(timings_change_only_when_their_intervals_lie_well_apart),
+        cmocka_unit_test(the_t_distribution_has_its_published_tails),
+        cmocka_unit_test(other_seeds_are_no_change),
+        cmocka_unit_test(a_worse_rate_is_a_change_whatever_the_order_of_the_cases),
+        cmocka_unit_test(cases_that_only_one_run_has_are_listed),
+        cmocka_unit_test(traffic_is_held_against_the_spread_of_its_seeds),
+        cmocka_unit_test(timings_change_only_when_their_intervals_lie_well_apart),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

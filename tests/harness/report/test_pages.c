@@ -14,7 +14,8 @@ static const char *plotted(const char *yaml) {
 }
 
 static Outcome run_with_path(const char *path, const char *out) {
-    return COMMAND("env", scratch_text("PATH=%s", path), program_path(), "run", scratch_file("case.yaml", small), "--out", out);
+    return COMMAND("env", scratch_text("PATH=%s", path), program_path(), "run", scratch_file("case.yaml", small),
+                   "--out", out);
 }
 
 TEST(the_report_holds_all_that_it_shows) {
@@ -31,10 +32,12 @@ TEST(names_neither_run_nor_change_in_plots) {
     const char *marker = scratch_text("%s/ran", scratch_folder());
     const char *names = scratch_text(
         "- {type: bloom, name: \"a_b^{c} @d 5%%s \\\\n \\\"1 it's\"}\n- {type: bloom, name: '`touch %s`'}\n"
-        "- {type: bloom, name: \"x\\nsystem('touch %s')\"}\n- {type: bloom, name: '<i>布隆 &#x41; ]]>'}\n", marker, marker);
+        "- {type: bloom, name: \"x\\nsystem('touch %s')\"}\n- {type: bloom, name: '<i>布隆 &#x41; ]]>'}\n",
+        marker, marker);
     const char *const ends[] = {"", "seed: 1..2\nkeys: {count: [100, 200, 300]}\n"}; // bars, then lines
     for (size_t i = 0; i < LENGTH(ends); i++) {
-        const char *out = plotted(scratch_text("accuracy: {probes: 1000}\nfilters:\n%s%s", names, i == 0 ? "keys: {count: 100}\n" : ends[i]));
+        const char *out = plotted(
+            scratch_text("accuracy: {probes: 1000}\nfilters:\n%s%s", names, i == 0 ? "keys: {count: 100}\n" : ends[i]));
         const char *svg = file_in(out, "rate.svg");
         assert_contains(svg, "a_b^{c} @d 5%s \\n \"1 it's");
         assert_contains(svg, "&lt;i>布隆 &amp;");
@@ -60,7 +63,8 @@ TEST(a_wide_sweep_is_thinned_and_says_so) {
 
 TEST(a_timeline_marks_events_and_the_limit) {
     const char *svg = file_in(plotted("seed: 1..2\nkeys: {count: 1000}\ntraffic: {duration: 5s, rate: 500}\n"
-                                 "events: [{type: flush, name: the_flush, at: 2s}]\n"), "database.svg");
+                                      "events: [{type: flush, name: the_flush, at: 2s}]\n"),
+                              "database.svg");
     assert_contains(svg, "the_flush");
     assert_contains(svg, "the database's limit");
     assert_contains(svg, "The mean of 2 seeds");
@@ -80,7 +84,8 @@ TEST(without_gnuplot_the_results_stand_and_can_be_drawn_later) {
 }
 
 TEST(a_failed_plot_loses_nothing) {
-    const char *gnuplot = scratch_file("gnuplot", "#!/bin/sh\n: >rate.svg\necho out of ink\nexit 1\n"), *out = scratch_folder();
+    const char *gnuplot = scratch_file("gnuplot", "#!/bin/sh\n: >\"${4%.gp}.svg\"\necho out of ink\nexit 1\n"),
+               *out = scratch_folder();
     COMMAND("chmod", "+x", gnuplot);
     const Outcome done = run_with_path(scratch_text("%.*s", (int)(strrchr(gnuplot, '/') - gnuplot), gnuplot), out);
     assert_int_equal(done.status, 0);
@@ -102,7 +107,8 @@ TEST(a_file_of_the_users_is_neither_replaced_nor_shown) {
 
 TEST(the_headline_can_be_chosen_and_a_wrong_column_is_refused_before_the_run) {
     const char *out = program_run(small);
-    assert_int_equal(FILTERBENCH("report", out, "--set", "report.y=load", "--set", "report.x=filter.bits_per_key").status, 0);
+    assert_int_equal(
+        FILTERBENCH("report", out, "--set", "report.y=load", "--set", "report.x=filter.bits_per_key").status, 0);
     assert_contains(file_in(out, "headline.svg"), "Load against bits_per_key");
     assert_int_equal(FILTERBENCH("report", out, "--set", "seed=2").status, 2);
     const Outcome done = FILTERBENCH("check", scratch_file("case.yaml", scratch_text("%sreport: {y: bytse}\n", small)));
@@ -112,7 +118,8 @@ TEST(the_headline_can_be_chosen_and_a_wrong_column_is_refused_before_the_run) {
 }
 
 TEST(newer_damaged_and_missing_results_are_refused) {
-    const char *const edits[][3] = {{"2s/^1,/2,/", "run.csv", "format 2"}, {"3s/,[^,]*,[^,]*$//", "accuracy.csv", "accuracy.csv:3:"}};
+    const char *const edits[][3] = {{"2s/^1,/2,/", "run.csv", "format 2"},
+                                    {"3s/,[^,]*,[^,]*$//", "accuracy.csv", "accuracy.csv:3:"}};
     for (size_t i = 0; i < LENGTH(edits); i++) {
         const char *out = program_run(small);
         COMMAND("sed", "-i", edits[i][0], scratch_text("%s/%s", out, edits[i][1]));
@@ -136,17 +143,17 @@ TEST(a_suite_gets_an_index_and_ends_with_its_findings) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(the_report_holds_all_that_it_shows),
-cmocka_unit_test(names_neither_run_nor_change_in_plots),
-cmocka_unit_test(zeros_on_a_log_axis_are_drawn),
-cmocka_unit_test(a_wide_sweep_is_thinned_and_says_so),
-cmocka_unit_test(a_timeline_marks_events_and_the_limit),
-cmocka_unit_test(without_gnuplot_the_results_stand_and_can_be_drawn_later),
-cmocka_unit_test(a_failed_plot_loses_nothing),
-cmocka_unit_test(a_file_of_the_users_is_neither_replaced_nor_shown),
-cmocka_unit_test(the_headline_can_be_chosen_and_a_wrong_column_is_refused_before_the_run),
-cmocka_unit_test(newer_damaged_and_missing_results_are_refused),
-cmocka_unit_test(a_suite_gets_an_index_and_ends_with_its_findings),
+        cmocka_unit_test(the_report_holds_all_that_it_shows),
+        cmocka_unit_test(names_neither_run_nor_change_in_plots),
+        cmocka_unit_test(zeros_on_a_log_axis_are_drawn),
+        cmocka_unit_test(a_wide_sweep_is_thinned_and_says_so),
+        cmocka_unit_test(a_timeline_marks_events_and_the_limit),
+        cmocka_unit_test(without_gnuplot_the_results_stand_and_can_be_drawn_later),
+        cmocka_unit_test(a_failed_plot_loses_nothing),
+        cmocka_unit_test(a_file_of_the_users_is_neither_replaced_nor_shown),
+        cmocka_unit_test(the_headline_can_be_chosen_and_a_wrong_column_is_refused_before_the_run),
+        cmocka_unit_test(newer_damaged_and_missing_results_are_refused),
+        cmocka_unit_test(a_suite_gets_an_index_and_ends_with_its_findings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,11 +38,11 @@ TEST(figures_carry_their_units) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(chinese_characters_take_two_columns_and_accents_none),
-cmocka_unit_test(a_long_name_keeps_both_ends_and_its_width),
-cmocka_unit_test(text_is_cut_between_characters),
-cmocka_unit_test(control_characters_do_not_survive),
-cmocka_unit_test(figures_carry_their_units),
+        cmocka_unit_test(chinese_characters_take_two_columns_and_accents_none),
+        cmocka_unit_test(a_long_name_keeps_both_ends_and_its_width),
+        cmocka_unit_test(text_is_cut_between_characters),
+        cmocka_unit_test(control_characters_do_not_survive),
+        cmocka_unit_test(figures_carry_their_units),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -24,7 +24,8 @@ static void assert_lacks(const char *text, const char *part) {
 // At 6 bits a key, (1 - e^(-k/6))^k is least for k = 4.
 TEST(the_summary_ends_with_the_best_hash_count) {
     const char *out = summary_of("keys: {count: 50k}\naccuracy: {probes: 1M}\n"
-                                 "filters: [{type: bloom, bits_per_key: 6, hashes: [1, 2, 4, 8, 12]}]\n", 0);
+                                 "filters: [{type: bloom, bits_per_key: 6, hashes: [1, 2, 4, 8, 12]}]\n",
+                                 0);
     const char *finding = line_with(out, "More hashes help only up to an optimum");
     assert_contains(finding, "with 4 hashes");
     assert_string_equal(strstr(out, finding) + strlen(finding), "\n");
@@ -33,7 +34,8 @@ TEST(the_summary_ends_with_the_best_hash_count) {
 
 // The Wilson bound for none in 10,000 is 3.84 / 10,003.84.
 TEST(a_rate_of_zero_is_a_bound) {
-    const char *out = summary_of("keys: {count: 100}\naccuracy: {probes: 10k}\nfilters: [{type: bloom, bits_per_key: 60}]\n", 0);
+    const char *out =
+        summary_of("keys: {count: 100}\naccuracy: {probes: 10k}\nfilters: [{type: bloom, bits_per_key: 60}]\n", 0);
     assert_contains(out, "<0.0384%");
     assert_contains(out, "under 0.0384% of absent keys");
     assert_lacks(out, " 0%");
@@ -42,7 +44,9 @@ TEST(a_rate_of_zero_is_a_bound) {
 TEST(columns_line_up_under_chinese_and_long_names) {
     const char *out = summary_of(
         scratch_text("keys: {count: 1000}\naccuracy: {probes: 20k}\nfilters:\n- {type: bloom, name: 布隆过滤器}\n"
-                     "- {type: bloom, name: plain}\n- {type: bloom, name: long%0150d}\n", 7), 0);
+                     "- {type: bloom, name: plain}\n- {type: bloom, name: long%0150d}\n",
+                     7),
+        0);
     const size_t width = phrase_width(line_with(out, "  plain"));
     assert_between(width, 60, 120);
     assert_int_equal(phrase_width(line_with(out, "  布隆过滤器")), width);
@@ -50,8 +54,10 @@ TEST(columns_line_up_under_chinese_and_long_names) {
 }
 
 TEST(a_long_sweep_is_cut_but_keeps_its_false_negatives) {
-    const char *out = summary_of("keys: {count: 2000}\naccuracy: {probes: 100}\nfilters:\n- {type: bloom, bits_per_key: 1..100}\n"
-                                 "- {type: cuckoo, name: tiny, buckets: 64, growth: none}\n", 0);
+    const char *out =
+        summary_of("keys: {count: 2000}\naccuracy: {probes: 100}\nfilters:\n- {type: bloom, bits_per_key: 1..100}\n"
+                   "- {type: cuckoo, name: tiny, buckets: 64, growth: none}\n",
+                   0);
     assert_contains(line_with(out, "70 more cases are in"), "accuracy.csv");
     assert_contains(out, "\n  tiny");
     assert_contains(line_with(out, "WARNING: False negatives"), "for tiny");
@@ -66,62 +72,70 @@ TEST(seeds_share_a_line_with_their_spread) {
 
 TEST(notes_and_overfilling_are_told) {
     const char *out = summary_of("keys: {count: 20k}\naccuracy: {probes: 50k, add: 1}\n"
-                                 "filters: [{type: bloom, capacity: 10k, fpr: 1%}, xor]\n", 0);
+                                 "filters: [{type: bloom, capacity: 10k, fpr: 1%}, xor]\n",
+                                 0);
     assert_contains(line_with(out, "Note on xor"), "cannot add keys");
     assert_contains(line_with(out, "Overfilled to 2 times"), "where 1% was configured");
 }
 
 TEST(the_goal_is_judged) {
     const char *form = "keys: {count: 10k}\nfilters: [{type: bloom, bits_per_key: [4, 8, 12]}]\ngoal: {max_fpr: %s}\n";
-    assert_contains(summary_of(scratch_text(form, "1%"), 0), "The goal (max_fpr 1%) is met by 1 of 3 cases: bloom (bits_per_key 12).");
+    assert_contains(summary_of(scratch_text(form, "1%"), 0),
+                    "The goal (max_fpr 1%) is met by 1 of 3 cases: bloom (bits_per_key 12).");
     assert_contains(summary_of(scratch_text(form, "0.01%"), 1), "is not met by any case");
 }
 
 #define AMPLE "database: {connections: 10k, service_time: 1ms}\n"
 
 TEST(a_filter_stops_penetration_and_nothing_else) {
-    const char *attack = summary_of("keys: {count: 1000}\nfilters: [none, bloom]\ntraffic: {duration: 3s, rate: 0}\n" AMPLE
-                                    "events: [{type: attack, at: 0, for: 3s, rate: 5k/s}]\n", 0);
+    const char *attack =
+        summary_of("keys: {count: 1000}\nfilters: [none, bloom]\ntraffic: {duration: 3s, rate: 0}\n" AMPLE
+                   "events: [{type: attack, at: 0, for: 3s, rate: 5k/s}]\n",
+                   0);
     assert_contains(attack, "A filter stops penetration");
     assert_lacks(attack, "only penetration");
     const char *flush = summary_of("keys: {count: 1000}\nfilters: [none, bloom]\ntraffic: {duration: 4s}\n" AMPLE
-                                   "events: [{type: flush, at: 2s}]\n", 0);
+                                   "events: [{type: flush, at: 2s}]\n",
+                                   0);
     assert_contains(flush, "A filter stops only penetration");
     assert_lacks(flush, "abandoned");
 }
 
 // One retry holds a 300/s database down for good after a stall; without it the backlog drains.
 TEST(a_stack_that_never_recovers_is_said_to) {
-    const char *out = summary_of(
-        "keys: {count: 1000}\ntraffic: {duration: 300s, rate: 240}\ncache: {capacity: 0}\n"
-        "database: {connections: 3, service_time: 10ms, distribution: fixed, queue: 1M, abandoned: run}\n"
-        "events: [{type: database-stall, at: 30s, for: 10s}]\n"
-        "setups: [{name: patient}, {name: retrying, traffic: {retries: 1}}]\n", 0);
+    const char *out =
+        summary_of("keys: {count: 1000}\ntraffic: {duration: 300s, rate: 240}\ncache: {capacity: 0}\n"
+                   "database: {connections: 3, service_time: 10ms, distribution: fixed, queue: 1M, abandoned: run}\n"
+                   "events: [{type: database-stall, at: 30s, for: 10s}]\n"
+                   "setups: [{name: patient}, {name: retrying, traffic: {retries: 1}}]\n",
+                   0);
     assert_contains(line_with(out, "never recovers"), "retrying");
     assert_lacks(line_with(out, "never recovers"), "patient");
     assert_contains(out, "database.abandoned set to run");
 }
 
 TEST(wrongly_rejected_reads_come_first_and_are_never_the_best_case) {
-    const char *out = summary_of("keys: {count: 1000}\ntraffic: {duration: 10s, rate: 1000, zipf: 0, inserts: 500}\n" AMPLE
-                                 "filters: [{type: bloom, name: told, capacity: 10k}, {type: bloom, name: untold, sync: never}]\n", 0);
+    const char *out =
+        summary_of("keys: {count: 1000}\ntraffic: {duration: 10s, rate: 1000, zipf: 0, inserts: 500}\n" AMPLE
+                   "filters: [{type: bloom, name: told, capacity: 10k}, {type: bloom, name: untold, sync: never}]\n",
+                   0);
     assert_contains(out, "\n\nWARNING: Reads for rows that exist were wrongly rejected");
     assert_contains(line_with(out, "WARNING"), "for untold");
-    assert_lacks(out, "least under untold");
+    assert_lacks(out, "untold, the lightest");
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-cmocka_unit_test(the_summary_ends_with_the_best_hash_count),
-cmocka_unit_test(a_rate_of_zero_is_a_bound),
-cmocka_unit_test(columns_line_up_under_chinese_and_long_names),
-cmocka_unit_test(a_long_sweep_is_cut_but_keeps_its_false_negatives),
-cmocka_unit_test(seeds_share_a_line_with_their_spread),
-cmocka_unit_test(notes_and_overfilling_are_told),
-cmocka_unit_test(the_goal_is_judged),
-cmocka_unit_test(a_filter_stops_penetration_and_nothing_else),
-cmocka_unit_test(a_stack_that_never_recovers_is_said_to),
-cmocka_unit_test(wrongly_rejected_reads_come_first_and_are_never_the_best_case),
+        cmocka_unit_test(the_summary_ends_with_the_best_hash_count),
+        cmocka_unit_test(a_rate_of_zero_is_a_bound),
+        cmocka_unit_test(columns_line_up_under_chinese_and_long_names),
+        cmocka_unit_test(a_long_sweep_is_cut_but_keeps_its_false_negatives),
+        cmocka_unit_test(seeds_share_a_line_with_their_spread),
+        cmocka_unit_test(notes_and_overfilling_are_told),
+        cmocka_unit_test(the_goal_is_judged),
+        cmocka_unit_test(a_filter_stops_penetration_and_nothing_else),
+        cmocka_unit_test(a_stack_that_never_recovers_is_said_to),
+        cmocka_unit_test(wrongly_rejected_reads_come_first_and_are_never_the_best_case),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
