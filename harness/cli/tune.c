@@ -48,8 +48,12 @@ static void name_the_options(Error *error) {
 static bool load(const Arguments *arguments, const Registry *registry, Loaded *loaded, Error *error) {
     const bool from_file = arguments->operand_count > 0;
     const char *overrides[LENGTH(shorthands)];
-    ScenarioSource source = {
-        from_file ? arguments->operands[0] : "tune", from_file ? NULL : "", overrides, 0, registry, .for_tuning = true};
+    ScenarioSource source = {from_file ? arguments->operands[0] : "tune",
+                             from_file ? NULL : "question: Which filter meets the goal best?",
+                             overrides,
+                             0,
+                             registry,
+                             .for_tuning = true};
     Arena arena = {0};
     bool ok = from_file || arguments_value(arguments, &shorthands[0].option) ||
               arguments_value(arguments, &shorthands[1].option) || arguments_value(arguments, &set_option) ||
@@ -121,12 +125,25 @@ static ExitStatus tune(const Arguments *arguments, Error *error) {
     return !ok ? exit_status_of(error) : goal_met ? EXIT_DONE : EXIT_GOAL_MISSED;
 }
 
-static const Option *const options[] = {&shorthands[0].option, &shorthands[1].option, &shorthands[2].option,
-                                        &shorthands[3].option, &shorthands[4].option, &shorthands[5].option,
-                                        &shorthands[6].option, &shorthands[7].option, &shorthands[8].option,
-                                        &shorthands[9].option, &time_option,          &out_option,
-                                        &set_option,           &jobs_option,          &no_plots_option,
-                                        &isa_option,           &plugin_option,        NULL};
+static const Option *const options[] = {&shorthands[0].option,
+                                        &shorthands[1].option,
+                                        &shorthands[2].option,
+                                        &shorthands[3].option,
+                                        &shorthands[4].option,
+                                        &shorthands[5].option,
+                                        &shorthands[6].option,
+                                        &shorthands[7].option,
+                                        &shorthands[8].option,
+                                        &shorthands[9].option,
+                                        &time_option,
+                                        &out_option,
+                                        &set_option,
+                                        &jobs_option,
+                                        &no_plots_option,
+                                        &png_option,
+                                        &isa_option,
+                                        &plugin_option,
+                                        NULL};
 
 const Command tune_command = {"tune",  "[SCENARIO]", "Find the smallest filter that meets a goal, and prove it.", 0, 1,
                               options, tune};

@@ -3,6 +3,10 @@
 
 // clang-format off
 #define PRESENTERS(X) \
+    X(tune) \
+    X(heatmap) \
+    X(frontier) \
+    X(headroom) \
     X(timeline) \
     X(traffic) \
     X(accuracy) \

@@ -21,6 +21,9 @@ static inline bool goal_is_set(const Goal *goal) {
     return goal_on_traffic(goal) || !isnan(goal->max_fpr) || goal->max_memory != COUNT_UNSET;
 }
 
+// With a goal on memory alone, tune searches for the lowest rate instead of the least memory.
+static inline bool goal_on_memory_alone(const Goal *goal) { return isnan(goal->max_fpr) && !goal_on_traffic(goal); }
+
 // What one experiment measured. A figure that it does not measure is NAN.
 typedef struct {
     double fpr, bytes, db_qps_peak, p99_ms, failed_share;

@@ -45,6 +45,3 @@ static inline bool contender_deployable(const Contender *contender) {
     const FilterType *type = contender->hardest.filter.type;
     return type->production_call != NULL || (type->traits & FILTER_PLUGIN) != 0;
 }
-
-// With a goal on memory alone, the search is for the lowest rate instead of the least memory.
-static inline bool goal_on_memory_alone(const Goal *goal) { return isnan(goal->max_fpr) && !goal_on_traffic(goal); }

@@ -58,7 +58,9 @@ size_t maps_heat(const Contender *contender, ModelRow rows[MAP_ROWS_MOST]) {
             }
         }
     }
-    return count;
+    rows[count] = row_of(contender, &contender->pick);
+    rows[count].chosen = 1;
+    return count > 0 ? count + 1 : 0;
 }
 
 size_t maps_frontier(const Contender *contender, double centre_rate, ModelRow rows[MAP_ROWS_MOST]) {

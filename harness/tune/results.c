@@ -63,6 +63,7 @@ static const Column model_columns[] = {
     {COLUMN(ModelRow, hashes, COLUMN_COUNT), "Hashes", "Positions for each key."},
     {COLUMN(ModelRow, fingerprint_bits, COLUMN_COUNT), "Fingerprint bits", "The width of a fingerprint."},
     {COLUMN(ModelRow, fpr_model, COLUMN_SHARE), "Model's rate", "What the design's analytic model expects."},
+    {COLUMN(ModelRow, chosen, COLUMN_COUNT), "Chosen", "1 for the configuration that was chosen."},
 };
 
 const Table tune_table = {"tune", "One row for each filter that `tune` tried, at its smallest; the best first.",

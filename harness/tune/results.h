@@ -48,6 +48,7 @@ typedef struct {
     double bits_per_key;
     uint64_t hashes, fingerprint_bits;
     double fpr_model;
+    uint64_t chosen;
 } ModelRow;
 
 extern const Table tune_table, headroom_table, heatmap_table, frontier_table;

@@ -8,6 +8,9 @@
 #include "harness/tune/maps.h"
 #include "harness/tune/tune.h"
 
+// A design that takes this many times the best one's memory would only crowd the others into a corner of the frontier.
+enum { FRONTIER_SPAN = 3 };
+
 static Case winning_case(const Contender *contender) {
     Case c = contender->hardest;
     c.filter = contender->possible ? contender->spelled : c.filter;
@@ -61,6 +64,9 @@ static bool write_frontier(const char *folder, Contender *const *ranked, size_t 
     FILE *file = csv_create(folder, ranked[0]->scenario, &frontier_table, error);
     bool ok = file != NULL;
     for (size_t i = 0; ok && i < count && ranked[i]->possible; i++) {
+        if (ranked[i]->row.bytes / FRONTIER_SPAN > ranked[0]->row.bytes && ranked[i]->row.recommended == 0 &&
+            ranked[0]->row.bytes > 0)
+            continue;
         ModelRow rows[MAP_ROWS_MOST];
         ok = put_rows(file, ranked[i], &frontier_table, rows, sizeof *rows, maps_frontier(ranked[i], centre, rows),
                       error);

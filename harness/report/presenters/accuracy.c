@@ -111,7 +111,6 @@ static void conclude(Rows rows, Finding *finding) {
     finding_unfit(finding, rows, "fpr");
 }
 
-static double least_rate(double bits_per_key) { return exp2(-bits_per_key); }
 static double as_configured(double rate) { return rate; }
 
 static void draw(Rows rows, Plots *plots) {
@@ -132,7 +131,7 @@ static void draw(Rows rows, Plots *plots) {
     if (frontier) {
         plot.title = "False-positive rate against space";
         plot.y_scale = SCALE_LOG;
-        plot.guide = least_rate;
+        plot.guide = rates_least;
         plot.guide_name = "the least that any filter can do";
     }
     plots_add(plots, frontier ? erring : rows, plot);

@@ -1,0 +1,97 @@
+// Presents what lies around tune's answer: its headroom, the heat map and the frontier.
+#include "harness/report/plots/script.h"
+#include "harness/report/presenters/rates.h"
+#include "harness/tune/results.h"
+
+enum { HEAT_HEIGHT = 440 };
+
+static double rate_goal(Rows rows) {
+    Case c;
+    rows_case(rows, &c);
+    return c.goal.max_fpr;
+}
+
+static void tabulate_headroom(Rows rows, Grid *grid) {
+    static const GridColumn columns[] = {{"times", "times the keys"},
+                                         {"keys", "keys"},
+                                         {"fpr", "false positives"},
+                                         {"fpr_model", "model"},
+                                         {"bytes", "memory"},
+                                         {"refused_share", "keys refused", SHOW_ALARM},
+                                         {"measured_keys", "keys measured"}};
+    grid_fill(grid, rows, columns, LENGTH(columns));
+    grid->lines = rows_points(rows);
+}
+
+static void draw_headroom(Rows rows, Plots *plots) {
+    Plot plot = rates_plot("headroom", rate_goal(rows));
+    plot.title = "The rate as more keys arrive";
+    plot.x = "keys";
+    plot.y_scale = SCALE_LOG;
+    plots_add(plots, rows, plot);
+}
+
+static bool describe_heat(FILE *file, Rows rows) {
+    const Rows cells = rows_where(rows, "chosen", "0"), chosen = rows_where(rows, "chosen", "1");
+    const char *y = rows_vary(cells, "fingerprint_bits") ? "fingerprint_bits" : "hashes";
+    const Summary across = rows_summary(cells, "bits_per_key"), up = rows_summary(cells, y);
+    const size_t columns = rows_split(cells, sheet_set(rows.sheet, "bits_per_key")).count;
+    if (columns < 2)
+        return false;
+    const double goal = rate_goal(rows), step = (across.most - across.least) / (double)(columns - 1);
+    Legend legend = {0};
+    legend_add(&legend,
+               phrase("the choice: %s bits a key, %s %s", describe_value(chosen, "bits_per_key").text,
+                      rows_text(chosen, y), y[0] == 'h' ? "hashes" : "to a fingerprint"),
+               (Pen){0xcc0000, 1, 0, 2});
+    legend_remark(&legend, phrase("Each cell is the model's rate in per cent. Blue is under %s, and orange over it.",
+                                  isnan(goal) ? "the choice's" : phrase("the goal of %s", text_share(goal).text).text));
+    script_frame(file,
+                 phrase("The rate of %s by size and %s", phrase_fit(rows_text(rows, "filter"), 40).text,
+                        y[0] == 'h' ? "hash count" : "fingerprint width"),
+                 HEAT_HEIGHT, &legend);
+    script_text(file, "x_label", describe_column(rows, "bits_per_key").label.text);
+    script_text(file, "y_label", describe_column(rows, y).label.text);
+    const struct {
+        const char *name;
+        double value;
+    } numbers[] = {{"x_first", across.least},
+                   {"x_last", across.most},
+                   {"x_step", step},
+                   {"y_first", up.least},
+                   {"y_last", up.most},
+                   {"middle", isnan(goal) ? rows_mean(chosen, "fpr_model") : goal},
+                   {"x_chosen", rows_mean(chosen, "bits_per_key")},
+                   {"y_chosen", rows_mean(chosen, y)}};
+    for (size_t i = 0; i < LENGTH(numbers); i++)
+        script_number(file, numbers[i].name, numbers[i].value);
+    fputs("$data << END\nbits_per_key,count,rate\n", file);
+    for (size_t i = 0; i < cells.count; i++) {
+        const Rows cell = rows_slice(cells, i, 1);
+        script_row(file, (double[]){rows_mean(cell, "bits_per_key"), rows_mean(cell, y), rows_mean(cell, "fpr_model")},
+                   3);
+    }
+    fputs("END\n", file);
+    return true;
+}
+
+static void draw_heat(Rows rows, Plots *plots) {
+    if (rows_vary(rows_where(rows, "chosen", "0"), "bits_per_key"))
+        plots_add(plots, rows,
+                  (Plot){"heatmap", "The model's rate around the choice", "bits_per_key", "fpr_model",
+                         .script = "heatmap.gp", .describe = describe_heat});
+}
+
+static void draw_frontier(Rows rows, Plots *plots) {
+    plots_add(plots, rows,
+              (Plot){"frontier", "The least memory for each rate, by the models", "bits_per_key", "fpr_model",
+                     SCALE_LINEAR, SCALE_LOG, .guide = rates_least, .guide_name = "the least that any filter can do",
+                     .goal = rate_goal(rows)});
+}
+
+const Presenter headroom_presenter = {
+    &headroom_table, "Headroom", {"times"}, .tabulate = tabulate_headroom, .draw = draw_headroom};
+const Presenter heatmap_presenter = {
+    &heatmap_table, "Heat map", {"bits_per_key"}, .plotted_only = true, .draw = draw_heat};
+const Presenter frontier_presenter = {
+    &frontier_table, "Frontier", {"bits_per_key"}, .plotted_only = true, .draw = draw_frontier};
