@@ -123,6 +123,8 @@ ALWAYS_INLINE void load_each(const Pass *pass, Lookups *lookups, bool prefetch, 
     for (size_t i = 0, count = lookups->keys.count; i < count; i++) {
         if (prefetch && i + FLOOR_AHEAD < count)
             __builtin_prefetch(&table[reduce(random[i + FLOOR_AHEAD], lines) * WORDS_A_LINE]);
+        if (chained)
+            clock_fence(); // as between chained lookups
         word = table[reduce(random[i] + (chained ? word : 0), lines) * WORDS_A_LINE];
         found[i] = (uint8_t)word;
     }
