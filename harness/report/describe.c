@@ -1,6 +1,7 @@
 // Puts rows into words.
 #include "harness/report/describe.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "base/statistics.h"
@@ -65,6 +66,12 @@ Measure describe_column(Rows rows, const char *column) {
     return measure;
 }
 
+Phrase describe_noun(Rows rows, const char *column) {
+    Phrase noun = describe_column(rows, column).label;
+    noun.text[0] = (char)tolower((unsigned char)noun.text[0]);
+    return noun;
+}
+
 Phrase describe_label(Rows rows, size_t column) {
     const char *name = sheet_raw(rows.sheet, 0, column), *text = sheet_text(rows.sheet, rows.list[0], column);
     const double number = sheet_number(rows.sheet, rows.list[0], column);
@@ -75,19 +82,21 @@ Phrase describe_label(Rows rows, size_t column) {
     return phrase("%s", units_spell(kind, amount).text);
 }
 
-// In a sentence, a name of several words is quoted.
+// In a sentence, a name that the user chose is quoted, since it may be any words.
 static Phrase name_of(Rows rows, const char *column, ColumnSet labels, bool quoted) {
     const char *text = (labels & sheet_set(rows.sheet, column)) != 0 ? rows_text(rows, column) : "";
-    const bool no_filter = strcmp(column, "filter") == 0 && strcmp(text, "none") == 0;
-    const Phrase name = phrase_fit(no_filter ? "no filter" : text, NAME_COLUMNS_MOST);
-    return quoted && strchr(text, ' ') != NULL ? phrase("‘%s’", name.text) : name;
+    const bool own = strcmp(column, "filter") == 0 && strcmp(text, rows_text(rows, "type")) == 0;
+    const Phrase name = phrase_fit(own && strcmp(text, "none") == 0 ? "no filter" : text, NAME_COLUMNS_MOST);
+    return quoted && !own && text[0] != '\0' ? phrase("‘%s’", name.text) : name;
 }
 
 static Phrase join_labels(Rows rows, ColumnSet labels, bool quoted) {
     const Sheet *sheet = rows.sheet;
-    const Phrase filter = name_of(rows, "filter", labels, quoted);
-    Phrase name = name_of(rows, "setup", labels, quoted), rest = {""};
-    phrase_append(&name, "%s%s", name.text[0] != '\0' && filter.text[0] != '\0' ? " with " : "", filter.text);
+    const Phrase setup = name_of(rows, "setup", labels, quoted), filter = name_of(rows, "filter", labels, quoted);
+    const bool both = setup.text[0] != '\0' && filter.text[0] != '\0';
+    Phrase name = quoted ? phrase("%s%s%s", filter.text, both ? " under " : "", setup.text)
+                         : phrase("%s%s%s", setup.text, both ? ": " : "", filter.text);
+    Phrase rest = {""};
     labels &= ~(sheet_set(sheet, "setup") | sheet_set(sheet, "filter") | sheet_set(sheet, "type"));
     for (size_t column = 0; column < sheet->columns; column++) {
         const char *path = sheet_raw(sheet, 0, column);
@@ -118,7 +127,7 @@ Phrase describe_case_but(Rows rows, ColumnSet said) {
     const Sheet *sheet = rows.sheet;
     ColumnSet labels = sheet->telling[rows.list[0]] & ~said;
     labels &= ~rows_varying(rows, labels);
-    const bool settings_only = said != 0 && join_labels(rows, labels, true).text[0] != '\0';
+    const bool settings_only = (said != 0 || strcmp(rows_text(rows, "filter"), "none") == 0) && join_labels(rows, labels, true).text[0] != '\0';
     if ((labels & sheet_set(sheet, "setup")) == 0 && !settings_only && !rows_vary(rows, "filter"))
         labels |= sheet_set(sheet, "filter");
     const Phrase name = join_labels(rows, labels, true);

@@ -11,8 +11,10 @@ typedef struct {
 } Measure;
 
 Measure describe_column(Rows rows, const char *column);
+// Its label, for the middle of a sentence.
+Phrase describe_noun(Rows rows, const char *column);
 
-// "plain with bloom (hashes 4)": the labels that these rows share and that others in the sheet do not.
+// "bloom under ‘plain’ (hashes 4)": the labels that these rows share and that others in the sheet do not.
 Phrase describe_case(Rows rows);
 // The same without some labels, which the sentence has given already.
 Phrase describe_case_but(Rows rows, ColumnSet said);

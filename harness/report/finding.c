@@ -32,10 +32,12 @@ Phrase finding_list(Groups points, const char *column, ColumnSet said) {
     for (size_t i = 0; i < points.count; i++)
         if (!isnan(rows_mean(points.list[i], column)) && count++ < LISTED_MOST)
             listed[count - 1] = points.list[i];
-    const Rows lowest = groups_lowest(points, column), highest = groups_highest(points, column);
-    if (count > 1 && count == points.count && points.count == rows_cases(rows_all(lowest.sheet)).count &&
+    if (count == 0)
+ return (Phrase){""};
+const Rows lowest = groups_lowest(points, column), highest = groups_highest(points, column);
+    if (count == points.count && points.count == rows_cases(rows_all(lowest.sheet)).count &&
         strcmp(describe_value(lowest, column).text, describe_value(highest, column).text) == 0)
-        return phrase("%s in every case", describe_value(lowest, column).text);
+        return phrase("%s%s", describe_value(lowest, column).text, count > 1 ? " in every case" : "");
     Phrase list = {""};
     for (size_t i = 0; count <= LISTED_MOST && i < count; i++)
         phrase_append(&list, "%s%s",

@@ -37,10 +37,12 @@ static bool worth_showing(Rows all, const GridColumn *column) {
 
 void grid_fill(Grid *grid, Rows rows, const GridColumn *columns, size_t count) {
     const Sheet *sheet = rows.sheet;
-    ColumnSet labels = sheet_set(sheet, "filter");
+    ColumnSet labels = 0;
     for (size_t i = 0; i < rows.count; i++)
         labels |= sheet->telling[rows.list[i]] & ~sheet_set(sheet, "type");
-    grid->lines = rows_cases(rows);
+    if (labels == 0 || strcmp(rows_text(rows, "filter"), "none") != 0)
+ labels |= sheet_set(sheet, "filter");
+grid->lines = rows_cases(rows);
     for (size_t column = 0; column < sheet->columns; column++)
         if (set_has(labels, column))
             grid->columns[grid->count++] = (GridColumn){sheet_raw(sheet, 0, column), NULL, SHOW_LABEL};
@@ -84,7 +86,7 @@ Phrase grid_heading(const Grid *grid, size_t column) {
         return phrase("%s", shown->heading);
     return shown->show == SHOW_LABEL && strchr(shown->column, '.') == NULL
                ? phrase("%s", shown->column)
-               : describe_column(grid->lines.list[0], shown->column).label;
+               : describe_noun(grid->lines.list[0], shown->column);
 }
 
 bool grid_alarming(const Grid *grid, size_t line) {

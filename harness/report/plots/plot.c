@@ -84,8 +84,5 @@ Phrase plot_title(const Chart *chart) {
     const Phrase y = describe_column(chart->rows, chart->plot.y).label;
     if (chart->plot.x == NULL || same(chart->plot.x, "time_s"))
         return phrase("%s%s", y.text, chart->plot.x != NULL ? " over time" : "");
-    Phrase x = describe_column(chart->rows, chart->plot.x).label;
-    if (x.text[0] >= 'A' && x.text[0] <= 'Z')
-        x.text[0] += 'a' - 'A';
-    return phrase("%s against %s", y.text, x.text);
+    return phrase("%s against %s", y.text, describe_noun(chart->rows, chart->plot.x).text);
 }

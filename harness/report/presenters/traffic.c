@@ -4,7 +4,7 @@
 #include "harness/report/presenter.h"
 #include "harness/sim/results.h"
 
-enum { NAMED_MOST = 4 };
+enum { NAMED_MOST = 6 };
 
 static Phrase spell_recovery(Rows rows, const char *column) {
     const bool always = rows_where(rows, column, RECOVERY_DONE).count == rows.count;
@@ -27,7 +27,7 @@ static void tabulate(Rows rows, Grid *grid) {
         {"db_writes", "db writes", SHOW_POSITIVE},
         {"bytes", "filter memory", SHOW_POSITIVE},
         {"null_entries_peak", "null entries", SHOW_POSITIVE},
-        {"waiter_bytes_peak", "their memory", SHOW_POSITIVE},
+        {"waiter_bytes_peak", "blocked memory", SHOW_POSITIVE},
         {"shed", "queries shed", SHOW_POSITIVE},
         {"resizes", "resizes", SHOW_POSITIVE},
         {"requests", "reads"},
@@ -52,92 +52,99 @@ static void say_trace(Rows rows, Finding *finding) {
     finding_say(finding, phrase("%s.", sentence.text));
 }
 
-// "200,000 queries a second (12.5 times its limit), and 45% of reads fail"
-static Phrase spell_load(Rows point) {
-    const double times = rows_mean(point, "db_qps_peak") / rows_mean(point, "db_limit_qps");
-    Phrase load = phrase("%s queries a second", describe_value(point, "db_qps_peak").text);
-    if (times > 0)
-        phrase_append(&load, " (%s %s its limit)", phrase_figure(times > 1 ? UNIT_NUMBER : UNIT_SHARE, times).text,
-                      times > 1 ? "times" : "of");
-    const bool failed = rows_mean(point, "failed") > 0;
-    return phrase("%s, and %s", load.text,
-                  failed ? phrase("%s of reads fail", describe_value(point, "failed_share").text).text
-                         : "no read fails");
-}
-
 // A case that rejects real rows spares the database too, so it is never held up as the best.
 static Rows rejecting_none(Rows rows) { return rows_wholly(rows, rows_where(rows, "wrongly_rejected", "0")); }
+
 static void say_load(Rows rows, Finding *finding) {
-    const Groups points = rows_points(rows), sound = rows_points(rejecting_none(rows));
-    const Rows worst = groups_highest(points, "db_qps_peak");
-    const Rows best = groups_lowest(sound.count > 0 ? sound : points, "db_qps_peak");
-    const double interval_s = rows_mean(worst, "interval_s");
-    const Phrase window = interval_s == 1 ? phrase("second") : phrase_figure(UNIT_SECONDS, interval_s);
-    const bool differ = rows_mean(best, "db_qps_peak") < rows_mean(worst, "db_qps_peak");
-    finding_say(finding, phrase("With %s%s, the database gets in its busiest %s %s.", describe_case(worst).text,
-                                differ ? ", the heaviest case" : "", window.text, spell_load(worst).text));
-    if (differ)
-        finding_say(finding, phrase("With %s, the lightest%s, it gets %s.", describe_case(best).text,
-                                    sound.count > 0 && sound.count < points.count ? " that rejects no real row" : "", spell_load(best).text));
+    const Rows sound = rejecting_none(rows);
+    const Groups points = rows_points(rows), failing = groups_positive(points, "failed_share");
+    const double interval_s = rows_vary(rows, "interval_s") ? NAN : rows_mean(rows, "interval_s");
+    const Phrase window = interval_s == 1 ? phrase("second") : interval_s > 0 ? phrase_figure(UNIT_SECONDS, interval_s) : phrase("interval");
+    const Phrase peaks = finding_list(points.count > NAMED_MOST && sound.count > 0 ? rows_points(sound) : points, "db_qps_peak", 0);
+    const char *among = points.count > NAMED_MOST && sound.count > 0 && sound.count < rows.count ? ", where no real row is rejected," : "";
+    if (rows_mean(rows, "db_limit_qps") > 0 && !rows_vary(rows, "db_limit_qps"))
+        finding_say(finding, phrase("The database can serve %s queries a second; its load in the busiest %s%s is %s.",
+                                    describe_value(rows, "db_limit_qps").text, window.text, among, peaks.text));
+    else
+        finding_say(finding, phrase("The database's load in the busiest %s, in queries a second%s is %s.", window.text,
+                                    among[0] != '\0' ? among : ",", peaks.text));
+    if (failing.count == 0)
+        finding_say(finding, phrase("No read fails."));
+    else
+        finding_say(finding, phrase("The share of reads that fail is %s%s.", finding_list(failing, "failed_share", 0).text,
+                                    failing.count < points.count ? "; in every other case none does" : ""));
 }
 
-// Compares a filter with none under the same traffic. The first pair that shows each outcome speaks for it.
+// Whether at least half of the peak is surely for rows that exist: the absent keys of the whole run could not make up
+// the other half, or the mean load for real rows already reaches it.
+static bool peak_is_for_real_rows(Rows point) {
+    const double peak = rows_mean(point, "db_qps_peak"), absent = rows_mean(point, "db_queries_absent");
+    return peak > 0 && (absent / rows_mean(point, "interval_s") <= peak / 2 ||
+                        (rows_mean(point, "db_queries") - absent) / rows_mean(point, "duration_s") >= peak / 2);
+}
+
+static bool say_penetration_stops(Rows bare, Groups filters, ColumnSet shared, Finding *finding) {
+    const double absent = rows_mean(bare, "db_queries_absent");
+    if (!(absent > 0.1 * rows_mean(bare, "db_queries") &&
+          rows_mean(groups_lowest(filters, "db_queries_absent"), "db_queries_absent") < absent / 2))
+        return false;
+    const Phrase level = describe_level(bare, shared);
+    finding_say(finding, phrase("A filter stops penetration: %s%s%sthe database gets %s queries for absent keys with no "
+                                "filter, against %s.",
+                                level.text[0] != '\0' ? "with " : "", level.text, level.text[0] != '\0' ? ", " : "",
+                                describe_value(bare, "db_queries_absent").text,
+                                finding_list(filters, "db_queries_absent", shared).text));
+    return true;
+}
+
+static bool say_nothing_else_stops(Rows bare, Groups filters, Finding *finding) {
+    const Rows best = groups_lowest(filters, "db_qps_peak");
+    const double peak = rows_mean(best, "db_qps_peak");
+    if (!peak_is_for_real_rows(best) || !(peak > rows_mean(best, "db_limit_qps") || peak > 0.9 * rows_mean(bare, "db_qps_peak")))
+        return false;
+    Phrase sentence = phrase("A filter stops only penetration, not reads for rows that exist: the peak load is still %s",
+                             finding_figure(best, "db_qps_peak").text);
+    if (bare.count > 0)
+        phrase_append(&sentence, ", against %s with no filter", describe_value(bare, "db_qps_peak").text);
+    finding_say(finding, phrase("%s.", sentence.text));
+    return true;
+}
+
+// Compares filters with none under the same traffic. The first setup that shows each outcome speaks for it.
 static void say_what_filters_stop(Rows rows, Finding *finding) {
-    const Groups setups = rows_split(rows, rows.sheet->labels & ~rows_filter_labels(rows));
+    const ColumnSet shared = rows.sheet->labels & ~rows_filter_labels(rows);
+    const Groups setups = rows_split(rows, shared);
     bool stopped = false, powerless = false;
     for (const Rows *setup = setups.list; setup < setups.list + setups.count; setup++) {
         const Rows bare = rows_where(*setup, "type", "none");
-        const Rows filtered = rejecting_none(rows_without(*setup, "type", "none"));
-        const Rows best = groups_lowest(rows_points(filtered), "db_queries_absent");
-        if (best.count == 0)
-            continue;
-        const double absent = rows_mean(best, "db_queries_absent"), peak = rows_mean(best, "db_qps_peak");
-        const bool real_rows = absent < 0.1 * rows_mean(best, "db_queries");
-        if (!stopped && absent < 0.5 * rows_mean(bare, "db_queries_absent") &&
-            rows_mean(bare, "db_queries_absent") > 0.1 * rows_mean(bare, "db_queries")) {
-            stopped = true;
-            finding_say(finding, phrase("A filter stops penetration: queries for absent keys fall from %s to %s.",
-                                        finding_figure(bare, "db_queries_absent").text,
-                                        finding_figure(best, "db_queries_absent").text));
-        }
-        if (!powerless && real_rows &&
-            (peak > rows_mean(best, "db_limit_qps") || peak > 0.9 * rows_mean(bare, "db_qps_peak"))) {
-            powerless = true;
-            finding_say(
-                finding,
-                phrase("A filter stops only penetration, not queries for rows that exist: the peak is still %s%s.",
-                       finding_figure(best, "db_qps_peak").text,
-                       bare.count > 0
-                           ? phrase(", against %s with no filter", describe_value(bare, "db_qps_peak").text).text
-                           : ""));
-        }
+        const Groups filters = rows_points(rejecting_none(rows_without(*setup, "type", "none")));
+        stopped = stopped || (filters.count > 0 && say_penetration_stops(bare, filters, shared, finding));
+        powerless = powerless || (filters.count > 0 && say_nothing_else_stops(bare, filters, finding));
     }
 }
 
 static void say_recovery(Rows rows, Finding *finding) {
     const Rows never = rows_where(rows, "recovery", RECOVERY_NEVER);
-    const Groups stuck = rows_points(never),
-                 timed_out = rows_split(rows_positive(rows, "timeouts"), sheet_set(rows.sheet, "abandoned"));
+    const Groups stuck = rows_points(never);
     if (stuck.count > 0)
-        finding_alarm(finding,
-                      phrase("The stack never recovers under %s%s: when the run ends, its failures or its latency are still above what they were before.",
-                             describe_cases(stuck, NAMED_MOST).text,
-                             never.count < stuck.count * describe_seeds(rows) ? ", with at least one seed" : ""));
+        finding_alarm(finding, phrase("The stack never recovers%s%s%s: when the run ends, its failures or its latency are still above what they were before.",
+                                      rows_points(rows).count > 1 ? " for " : "",
+                                      rows_points(rows).count > 1 ? describe_cases(stuck, NAMED_MOST).text : "",
+                                      rows_wholly(rows, never).count < never.count ? ", with at least one seed" : ""));
     const Groups recovered = rows_points(rows_wholly(rows, rows_where(rows, "recovery", RECOVERY_DONE)));
-    if (groups_positive(recovered, "recovery_s").count > 0)
-        finding_range(finding, recovered, "recovery_s", "The time back to normal after the last event");
-    for (size_t i = 0; i < timed_out.count; i++) {
-        const char *choice = rows_text(timed_out.list[i], "abandoned");
-        finding_say(
-            finding,
-            phrase("Reads time out%s with database.abandoned set to %s, so %s.",
-                   timed_out.count > 1
-                       ? phrase(" under %s,", describe_cases(rows_points(timed_out.list[i]), 2).text).text
-                       : "",
-                   choice,
-                   strcmp(choice, abandoned_names[ABANDONED_RUN]) == 0
-                       ? "the database still runs the queries that nobody waits for"
-                       : "a query that nobody waits for leaves the queue; under 'run' the stack may fare worse"));
+    finding_range(finding, groups_positive(recovered, "recovery_s"), "recovery_s", "The time back to normal after the last event");
+}
+
+static void say_abandoned(Rows rows, Finding *finding) {
+    const Groups choices = rows_split(rows_positive(rows, "timeouts"), sheet_set(rows.sheet, "abandoned"));
+    for (size_t i = 0; i < choices.count; i++) {
+        const char *choice = rows_text(choices.list[i], "abandoned");
+        const Phrase cases = describe_cases(rows_points(choices.list[i]), 3);
+        finding_say(finding, phrase("Reads time out%s%s, and database.abandoned is %s: %s.", choices.count > 1 ? " for " : "",
+                                    choices.count > 1 ? cases.text : "", choice,
+                                    strcmp(choice, abandoned_names[ABANDONED_RUN]) == 0
+                                        ? "the database still runs the queries that nobody waits for"
+                                        : "a query that nobody waits for leaves the queue, as in a connection pool"));
     }
 }
 
@@ -148,9 +155,17 @@ static void say_costs(Groups points, Finding *finding) {
         finding_range(finding, points, "stale_reads", "The number of stale reads");
     if (rows_mean(blocking, "waiters_peak") > 0)
         finding_say(finding,
-                    phrase("Waiting for another read's load blocks up to %s readers at once under %s, who hold %s.",
+                    phrase("Waiting for another read's load blocks up to %s readers at once for %s; they hold %s.",
                            describe_value(blocking, "waiters_peak").text, describe_case(blocking).text,
                            describe_value(blocking, "waiter_bytes_peak").text));
+}
+
+static bool said_anyway(const char *column) {
+    static const char *const said[] = {"wrongly_rejected", "lost_writes", "db_qps_peak", "failed_share"};
+    for (size_t i = 0; column != NULL && i < LENGTH(said); i++)
+        if (strcmp(column, said[i]) == 0)
+            return true;
+    return false;
 }
 
 static void conclude(Rows all, Finding *finding) {
@@ -161,14 +176,13 @@ static void conclude(Rows all, Finding *finding) {
                       "Reads for rows that exist were wrongly rejected by the filter");
         finding_fault(finding, points, "lost_writes", "Acknowledged writes were lost with the cache");
         say_trace(rows, finding);
-        const char *focus = finding->focus != NULL ? finding->focus : "";
-        if (strcmp(focus, "db_qps_peak") != 0 && strcmp(focus, "wrongly_rejected") != 0 &&
-            strcmp(focus, "lost_writes") != 0)
+        if (!said_anyway(finding->focus))
             finding_focus(finding, points);
         say_load(rows, finding);
         say_what_filters_stop(rows, finding);
         say_costs(points, finding);
         say_recovery(rows, finding);
+say_abandoned(rows, finding);
     }
     finding_unfit(finding, all, "requests");
 }
