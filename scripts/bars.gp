@@ -14,7 +14,7 @@ do for [i = 1:bars] {
     set label 400 + i bar_name[i] at graph 0, first i right offset -0.8, 0
     set label 500 + i bar_text[i] at first bar_end[i], first i offset 1.2, 0 front
 }
-if (goal == goal) { set arrow 1 from first goal, graph 0 to first goal, graph 1 nohead dashtype 4 linecolor rgb "#117733" }
+if (goal == goal) { set arrow 1 from first goal, graph 0 to first goal, graph 1 nohead dashtype 3 linewidth 2 linecolor rgb "#117733" }
 
 row(unused) = int(column(0)) + 1
 only(value, test) = test ? value : NaN

@@ -18,6 +18,8 @@ set datafile separator comma
 unset key
 set border 3 linecolor rgb "#888888"
 set tics nomirror out scale 0.5 textcolor rgb "#333333"
+set xtics offset 0, 0.35
+set ytics offset 0.4, 0
 set style line 90 linecolor rgb "#e6e6e6" linewidth 1 dashtype 1
 set errorbars 0.7
 set clip two

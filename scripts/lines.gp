@@ -7,7 +7,7 @@ down = (panels + across - 1) / across
 gap = 76
 panel_width = (width - left - 28.0 + gap) / across
 panel_height = (body_bottom - body_top - 30.0) / down
-name_height = panels > 1 ? 22 : 4
+name_height = panels > 1 ? 28 : 4
 
 set grid xtics ytics back linestyle 90
 set label 2 x_label at screen across_at((left + width - 24) / 2), down_at(body_bottom - 20) center
@@ -22,7 +22,7 @@ do for [panel = 1:panels] {
     set rmargin at screen across_at(x + panel_width - gap)
     set tmargin at screen down_at(y + name_height)
     set bmargin at screen down_at(y + panel_height - 30)
-    if (panels > 1) { set label 4 panel_name[panel] at screen across_at(x), down_at(y + 10) font letters(14) }
+    if (panels > 1) { set label 4 panel_name[panel] at screen across_at(x), down_at(y + 15) font letters(14) }
 
     do for [i = 1:events] {
         if (event_panel[i] == panel) {

@@ -202,4 +202,10 @@ Phrase describe_cell(Rows point, const char *column) {
     return cell;
 }
 
-size_t describe_seeds(Rows rows) { return rows_split(rows, sheet_set(rows.sheet, "seed")).count; }
+size_t describe_seeds(Rows rows) {
+    const Groups points = rows_vary(rows, "seed") ? rows_points(rows) : (Groups){0};
+    size_t most = 1;
+    for (size_t i = 0; i < points.count; i++)
+        most = max_u64(most, points.list[i].count);
+    return most;
+}

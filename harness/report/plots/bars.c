@@ -40,7 +40,7 @@ static void put_bar(FILE *file, const Plot *plot, Rows bar, const Axis *axis, Le
     const double reference = rows_mean(bar, plot->reference), limit = rows_mean(bar, plot->limit);
     const bool referred = reference > 0 && reference >= axis->low;
     const double cells[] = {axis_place(axis, figure.value),
-                            fmax(axis->low, figure.low),
+                            figure.low > 0 || figure.high > 0 ? fmax(axis->low, figure.low) : axis->zero,
                             axis_place(axis, figure.high),
                             referred ? reference : NAN,
                             limit,
@@ -60,12 +60,13 @@ bool plot_bars(FILE *file, const Chart *chart) {
     Legend legend = {0};
     const Groups bars = choose_bars(chart, &legend);
     const Axis axis = choose_axis(chart, bars);
-    size_t widest = 0;
+    const ColumnSet shown = chart->rows.sheet->labels | rows_varying(chart->rows, chart->rows.sheet->keys);
+size_t widest = 0;
     script_arrays(file, "bar_name bar_text bar_end", bars.count);
     for (size_t i = 1; i <= bars.count; i++) {
         const Rows bar = bars.list[i - 1];
-        const Phrase keys = describe_labels(bar, rows_varying(chart->rows, bar.sheet->keys));
-        const Phrase name = phrase_fit(phrase("%s %s", describe_case(bar).text, keys.text).text, NAME_COLUMNS_MOST);
+        const Phrase labels = describe_labels(bar, shown);
+const Phrase name = phrase_fit(labels.text[0] != '\0' ? labels.text : rows_text(bar, "filter"), NAME_COLUMNS_MOST);
         widest = max_u64(widest, phrase_width(name.text));
         script_text(file, phrase("bar_name[%zu]", i).text, name.text);
         script_text(file, phrase("bar_text[%zu]", i).text, describe_value(bar, plot->y).text);

@@ -136,7 +136,7 @@ bool plot_lines(FILE *file, const Chart *chart) {
         if (chart->plot.goal > 0)
             add_guide(chart, layout, &x, true);
         const size_t across = put_panels(file, layout, &x), down = divide_up(layout->panels.count, across);
-        const double panel_height = down > 1 ? 185 : layout->timeline || across > 1 ? 290 : 370;
+        const double panel_height = down > 1 ? 200 : layout->timeline || across > 1 ? 290 : 370;
         put_curves(file, &chart->plot, layout, &x, &y);
         axis_write(file, &x, "x", across > 1 ? 5 : 12);
         axis_write(file, &y, "y", down > 1 ? 5 : 8);

@@ -34,7 +34,7 @@ static const struct {
 const Pen reference_pen = {0x555555, DOTTED, RING, 1.3};
 const Pen limit_pen = {0x000000, DASHED, 0, 1.3};
 const Pen guide_pen = {0x999999, DASHED, 0, 1.6};
-const Pen goal_pen = {0x117733, DASH_DOT, 0, 1.3};
+const Pen goal_pen = {0x117733, DOTTED, 0, 2};
 const Pen bound_pen = {0x555555, SOLID, DOWN, 0};
 
 // Towards white for a `shade` above 0, and towards black below.
@@ -49,7 +49,7 @@ static uint32_t shaded(uint32_t colour, double shade) {
 
 Pen pen_for(const char *type, size_t variant, size_t variants) {
     static const int markers[] = {DISC, SQUARE, TRIANGLE, DIAMOND, PENTAGON, CROSS, STAR};
-    static const int dashes[] = {SOLID, DASHED, DASH_DOT};
+    static const int dashes[] = {SOLID, DASH_DOT, DASHED};
     Pen pen = {0x8c510a, SOLID, STAR, 2}; // a plug-in
     for (size_t i = 0; i < LENGTH(designs); i++)
         if (strcmp(designs[i].type, type) == 0)
@@ -59,7 +59,8 @@ Pen pen_for(const char *type, size_t variant, size_t variants) {
     size_t first = 0;
     while (markers[first] != pen.marker)
         first++;
-    const double lightest = variants > 2 ? 0.45 : 0.1, place = (double)variant / (double)(variants - 1);
-    return (Pen){shaded(pen.colour, lightest - (lightest + 0.6) * place), dashes[variant % LENGTH(dashes)],
+    const double place = (double)variant / (double)(variants - 1);
+    const double shade = variants > 2 ? 0.45 - 1.05 * place : -0.4 * place;
+    return (Pen){shaded(pen.colour, shade), dashes[variant % LENGTH(dashes)],
                  markers[(first + variant) % LENGTH(markers)], 2};
 }

@@ -8,7 +8,9 @@
 void plots_add(Plots *plots, Rows rows, Plot plot) {
     rows = rows_having(rows, plot.y);
     rows = plot.x != NULL && plot.script == NULL ? rows_having(rows, plot.x) : rows;
-    if (rows.count > 0 && plots->count + 1 < PLOTS_MOST) // one place stays free for the headline
+    if (plot.goal == rows_mean(rows, plot.limit)) // one line would hide the other
+ plot.goal = NAN;
+if (rows.count > 0 && plots->count + 1 < PLOTS_MOST) // one place stays free for the headline
         plots->list[plots->count++] = (Chart){plot, rows};
 }
 

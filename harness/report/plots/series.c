@@ -102,8 +102,8 @@ static Pen choose_pen(const Layout *layout, Groups series, size_t number) {
         variant += same && i < number;
     }
     Pen pen = pen_for(type, variant, variants);
-    if (layout->timeline) // the first is wider, so that it still shows where the next covers it exactly
-        pen = (Pen){pen.colour, pen.dash, 0, number == 0 && series.count > 1 ? 3.4 : 1.7};
+    if (layout->timeline) // with no filter it is wider, so that it still shows where a filter changes nothing
+ pen = (Pen){pen.colour, pen.dash, 0, strcmp(type, "none") == 0 && variants < series.count ? 5 : 2};
     return pen;
 }
 

@@ -91,7 +91,7 @@ static bool say_penetration_stops(Rows bare, Groups filters, ColumnSet shared, F
     const Phrase level = describe_level(bare, shared);
     finding_say(finding, phrase("A filter stops penetration: %s%s%sthe database gets %s queries for absent keys with no "
                                 "filter, against %s.",
-                                level.text[0] != '\0' ? "with " : "", level.text, level.text[0] != '\0' ? ", " : "",
+                                level.text[0] != '\0' ? "under " : "", level.text, level.text[0] != '\0' ? ", " : "",
                                 describe_value(bare, "db_queries_absent").text,
                                 finding_list(filters, "db_queries_absent", shared).text));
     return true;
@@ -153,7 +153,9 @@ static void say_costs(Groups points, Finding *finding) {
     const Rows blocking = groups_highest(points, "waiters_peak");
     if (!focused && groups_positive(points, "stale_reads").count > 0)
         finding_range(finding, points, "stale_reads", "The number of stale reads");
-    if (rows_mean(blocking, "waiters_peak") > 0)
+    if (rows_mean(groups_lowest(points, "db_writes"), "db_writes") < 0.9 * rows_mean(groups_highest(points, "db_writes"), "db_writes"))
+finding_range(finding, points, "db_writes", "The number of database writes");
+if (rows_mean(blocking, "waiters_peak") > 0)
         finding_say(finding,
                     phrase("Waiting for another read's load blocks up to %s readers at once for %s; they hold %s.",
                            describe_value(blocking, "waiters_peak").text, describe_case(blocking).text,
