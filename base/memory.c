@@ -54,12 +54,18 @@ void *memory_grow(void *table, uint64_t bytes, uint64_t new_bytes, Error *error)
     void *grown = memory_table(new_bytes, error);
     if (grown == NULL || table == NULL)
         return grown;
-    // Moving the pages copies nothing and never holds the contents twice.
-    const uint64_t length = mapped_bytes(bytes);
-    if (bytes < MAPPED_FROM || mremap(table, length, length, MREMAP_MAYMOVE | MREMAP_FIXED, grown) == MAP_FAILED) {
-        memcpy(grown, table, bytes);
-        memory_free(table, bytes);
+    // Moving the pages copies nothing and never holds the contents twice. The mapping is stretched over the whole of
+    // the new one, since most kernels cannot move a table that is made of several.
+    if (bytes >= MAPPED_FROM) {
+        if (mremap(table, mapped_bytes(bytes), mapped_bytes(new_bytes), MREMAP_MAYMOVE | MREMAP_FIXED, grown) !=
+            MAP_FAILED)
+            return grown;
+        grown = memory_table(new_bytes, error); // the failed call may have unmapped the first, so that is left alone
+        if (grown == NULL)
+            return NULL;
     }
+    memcpy(grown, table, bytes);
+    memory_free(table, bytes);
     return grown;
 }
 
