@@ -1,6 +1,6 @@
 // Keys lie in arrays in order of arrival, and the hash table holds only a tag and a number for each: 7 to 13 bytes a
-// key. A lookup then takes two dependent loads (three for text), so a batch runs as a pipeline that prefetches each
-// load some keys ahead. Keeping the keys in the table would save one load and double the memory.
+// key. A lookup then takes two dependent loads (three for text), so a batch takes one step at a time for
+// many keys and prefetches for the next. Keeping the keys in the table would save one load and double the memory.
 #include "workloads/keyset.h"
 
 #include <string.h>
@@ -12,7 +12,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 
-enum { SLOTS = 12, KEYS_A_BUCKET = 10, AHEAD = 16, RING = 4 * AHEAD };
+enum { SLOTS = 12, KEYS_A_BUCKET = 10, CHUNK = 256, AHEAD = 32 };
 
 // One cache line. A key that finds its bucket full goes to the next.
 typedef struct KeyBucket {
@@ -88,51 +88,59 @@ ALWAYS_INLINE uint64_t append(KeySet *set, uint64_t hash, const KeyBatch *keys, 
     return number;
 }
 
-// `numbers` first holds a guess at each key's number, which is nearly always right for a key that is there.
-ALWAYS_INLINE void look_up(KeySet *set, const KeyBatch *keys, uint64_t *restrict numbers, bool text, bool add) {
-    uint64_t hashes[RING] = {0};
-    const size_t count = keys->count, lag = text ? 3 * AHEAD : 2 * AHEAD;
-    for (size_t step = 0; step < count + lag; step++) {
-        if (step < count) {
-            hashes[step % RING] = hash_at(keys, step, text);
-            memory_prefetch(home_of(set, hashes[step % RING]));
-        }
-        size_t i = step - AHEAD;
-        if (i < count) {
-            const KeyBucket *bucket = home_of(set, hashes[i % RING]);
-            const uint64_t matches = matches_of(bucket, hashes[i % RING]);
-            numbers[i] = first_match(bucket, matches) & -(uint64_t)(matches != 0);
-            memory_prefetch(set->words + numbers[i]);
-            if (add && set->tallied)
-                memory_prefetch(set->tallies + numbers[i]);
-        }
-        i = step - 2 * AHEAD;
-        if (text && i < count) {
-            memory_prefetch(set->bytes + set->words[numbers[i]]);
-            memory_prefetch(set->bytes + set->words[numbers[i] + 1]);
-        }
-        i = step - lag;
-        if (i >= count)
-            continue;
-        uint64_t number = numbers[i];
-        if (set->count == 0 || !holds(set, number, keys, i, text))
-            number = search(set, hashes[i % RING], keys, i, text);
-        if (add && number == KEYSET_MISSING)
-            number = append(set, hashes[i % RING], keys, i, text);
-        if (add && set->tallied)
-            set->tallies[number] += set->tallies[number] != UINT32_MAX;
-        numbers[i] = number;
+// One loop for each load, so that the loads of a chunk overlap. The first tag that matches is nearly always the key's,
+// and that is tested without a branch; the keys for which it fails are searched for afterwards, in their order.
+ALWAYS_INLINE void look_up_chunk(KeySet *set, const KeyBatch *keys, uint64_t *restrict numbers, bool text, bool add) {
+    uint64_t hashes[CHUNK];
+    uint16_t missed[CHUNK];
+    const size_t count = keys->count;
+    const bool tally = add && set->tallied;
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = hash_at(keys, i, text);
+        memory_prefetch(home_of(set, hashes[i]));
+    }
+    for (size_t i = 0; i < count; i++) {
+        const KeyBucket *bucket = home_of(set, hashes[i]);
+        const uint64_t matches = matches_of(bucket, hashes[i]);
+        numbers[i] = first_match(bucket, matches) & -(uint64_t)(matches != 0);
+        memory_prefetch(set->words + numbers[i]);
+        if (tally)
+            memory_prefetch(set->tallies + numbers[i]);
+    }
+    for (size_t i = 0; text && i < count; i++) {
+        memory_prefetch(set->bytes + set->words[numbers[i]]);
+        memory_prefetch(set->bytes + set->words[numbers[i] + 1]);
+    }
+    size_t misses = 0;
+    for (size_t i = 0; i < count; i++) {
+        missed[misses] = (uint16_t)i;
+        misses += (set->count == 0) | !holds(set, numbers[i], keys, i, text);
+    }
+    for (size_t miss = 0; miss < misses; miss++) {
+        const size_t i = missed[miss];
+        const uint64_t number = search(set, hashes[i], keys, i, text);
+        numbers[i] = add && number == KEYSET_MISSING ? append(set, hashes[i], keys, i, text) : number;
+    }
+    for (size_t i = 0; tally && i < count; i++)
+        set->tallies[numbers[i]] += set->tallies[numbers[i]] != UINT32_MAX;
+}
+
+ALWAYS_INLINE void look_up(KeySet *set, const KeyBatch *keys, uint64_t *numbers, bool text, bool add) {
+    for (size_t first = 0; first < keys->count; first += CHUNK) {
+        const KeyBatch chunk = key_slice(keys, first, min_u64(CHUNK, keys->count - first));
+        look_up_chunk(set, &chunk, numbers + first, text, add);
     }
 }
 
-// The table is made again from the keys, so the old one goes first and the two never coexist.
+// The table is made again from the keys, so it grows where it lies and there are never two.
 static bool rebuild(KeySet *set, uint64_t bucket_count, Error *error) {
-    memory_free(set->buckets, set->bucket_count * sizeof(KeyBucket));
-    set->bucket_count = bucket_count;
-    set->buckets = memory_table(bucket_count * sizeof(KeyBucket), error);
-    if (set->buckets == NULL)
+    const uint64_t bytes = set->bucket_count * sizeof(KeyBucket);
+    uint64_t room = bytes;
+    if (!memory_reserve_table(&set->buckets, &room, bucket_count * sizeof(KeyBucket), error))
         return false;
-    uint64_t hashes[2 * AHEAD];
+    memset(set->buckets, 0, bytes);
+    set->bucket_count = room / sizeof(KeyBucket);
+    uint64_t hashes[AHEAD];
     for (uint64_t step = 0; step < set->count + LENGTH(hashes); step++) {
         uint64_t *hash = &hashes[step % LENGTH(hashes)];
         if (step >= LENGTH(hashes))

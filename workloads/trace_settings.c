@@ -30,7 +30,8 @@ static const Setting settings_list[] = {
      "unit, as time_ms does.",
      .words = units},
     {"times", SETTING_WORD, offsetof(TraceSettings, times), "spread",
-     "Requests that share a whole second or millisecond are spread evenly over it, or all arrive at its start; or the "
+     "Requests that share a whole minute, second or millisecond are spread evenly over it, or all arrive at its start; "
+     "or the "
      "times are ignored, and traffic.rate sets the pace.",
      .words = times},
     {"disorder", SETTING_TIME, offsetof(TraceSettings, disorder_ns), "2s",

@@ -57,6 +57,7 @@ TEST(each_format_gives_its_requests) {
          "a@0 b@2.5"},
         {"column=k time_column=t times=exact", "t,k\n5,a\n7,b\n6,c\n", "a@0 b@2 c@2"},
         {"column=k time_column=t time_unit=days", "t,k\n46095.416666667,a\n46095.416678241,b\n", "a@0 b@1"},
+        {"column=k time_column=t", "t,k\n2026/3/1 9:00,a\n2026/3/1 9:00,b\n2026/3/1 9:01,c\n", "a@0 b@30 c@60"},
         {"column=k time_column=t times=ignore", "t,k\n9,a\n1,b\n", "a b"},
         {"format=twitter", "5,a,1,9,1,get,0\n5,b,c,3,9,2,add,86400\r\n\n6,a,1,0,1,delete,0", "a@0 b,c@0.5=86400 a@1!"},
         {"format=twitter as_reads=true", "5,a,1,9,1,set,7\n", "a@0"},

@@ -61,6 +61,12 @@ static bool is_serial_date(const Reader *reader, Key cell, int64_t time_ns) {
            time_ns >= 36526 * SECOND_NS && time_ns < 73051 * SECOND_NS;
 }
 
+// A spreadsheet saves 12:00:37 as 12:00.
+static bool lacks_seconds(Key time) {
+    const uint8_t *colon = memchr(time.bytes, ':', time.length);
+    return colon != NULL && (time.bytes + time.length - colon <= 3 || colon[3] != ':');
+}
+
 static bool set_time(Reader *reader, Records *records, Error *error) {
     const CsvReader *csv = reader->state;
     const Key cell = cell_at(csv, CSV_TIME);
@@ -80,8 +86,10 @@ static bool set_time(Reader *reader, Records *records, Error *error) {
                           cell_show(cell).text);
     if (reader->settings.time_unit == UNIT_DAYS && time_ns < INT64_MAX - MILLISECOND_NS) // a day's fraction is rounded
         time_ns = (time_ns + MILLISECOND_NS / 2) / MILLISECOND_NS * MILLISECOND_NS;
+    if (reader->first_ns < 0 && lacks_seconds(cell))
+        reader->tick_ns = 60 * SECOND_NS;
     while (time_ns % reader->tick_ns != 0)
-        reader->tick_ns /= 10;
+        reader->tick_ns = reader->tick_ns > SECOND_NS ? SECOND_NS : reader->tick_ns / 10;
     return reader_set_time(reader, records, time_ns, error);
 }
 
