@@ -116,6 +116,9 @@ static bool run_step(Filling *filling, const FillSettings *settings, uint64_t en
     trial_snapshot(trial, &(Probes){keyspace_source(&trial->keys, KEY_ABSENT, count), automatic ? 0.1 : NAN},
                    &row.state);
     const FilterStats stats = filter_stats(trial->filter);
+    // A filter's own model counts copies as keys. The plan's counts distinct ones, but knows nothing of their room.
+    if (filling->copies > 1)
+        row.state.fpr_model = trial->refused + stats.resizes == 0 ? filter_model(&trial->plan, (double)end) : NAN;
     row.first_refusal_load = isnan(stats.first_refusal_load) ? filling->first_refusal_load : stats.first_refusal_load;
     row.worst_resize_ns = stats.worst_resize_ns > 0 ? (double)stats.worst_resize_ns : NAN;
     return describe_kicks(filling, &stats, &row, error) && sink->add(sink, &fill_table, &row, error);
