@@ -119,14 +119,15 @@ static void destroy(Filter *filter) {
 }
 
 // Inserts keys into the table that is to replace the present one. False if one that the present table holds is left
-// out; a surplus copy, or a key that was refused before, may be.
+// out. Only a key that was refused before may be, and that includes a surplus copy.
 static bool refill(Cuckoo *cuckoo, CuckooTable *table, CuckooSearch *search, const KeyBatch *keys) {
     const CuckooTable *old = cuckoo->tables;
     CuckooBlock block;
+    const bool none_refused = isnan(cuckoo->first_refusal_load);
     cuckoo->rehashed_keys += keys->count;
     for (size_t first = 0; cuckoo_block_read(&block, &cuckoo->filter, keys, first); first += CUCKOO_BLOCK)
         for (; !cuckoo_place(table, search, &block); block.next++)
-            if (!cuckoo_jammed(*table, cuckoo_block_home(&block, block.next)) &&
+            if ((none_refused || !cuckoo_jammed(*table, cuckoo_block_home(&block, block.next))) &&
                 cuckoo_holds(LAYOUT_ANY, old, cuckoo_home(LAYOUT_ANY, old, block.hashes[block.next], false)))
                 return false;
     return true;
@@ -173,11 +174,11 @@ static bool chain(Cuckoo *cuckoo, Error *error) {
     return true;
 }
 
-// A jam in a table that is within its capacity is a repeated key, all but surely.
+// A jam in a table that should have room for the key is a repeated key, all but surely.
 static bool should_grow(Cuckoo *cuckoo, CuckooHome home) {
     const CuckooTable *table = newest(cuckoo);
     return table->stored >= cuckoo->grows_from && cuckoo->table_count < MOST_TABLES &&
-           (table->stored > cuckoo->safe_keys || !cuckoo_jammed(*table, home));
+           (table->stored >= cuckoo->safe_keys || !cuckoo_jammed(*table, home));
 }
 
 // Grows for the key at block->next, which follows `recent`, and tries it again without recording a second chain.

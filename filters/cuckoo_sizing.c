@@ -53,7 +53,9 @@ static double crowding_risk(const CuckooShape *shape, double keys) {
         half * half * moment * ways(keys, 2 * slots + 1) * pow(half * prints, -(double)(2 * slots + 1));
     const double triples =
         half * half * (half - 1) * ways(keys, 3 * slots + 1) * pow(2 / (half * half), (double)(3 * slots + 1));
-    return pairs + triples;
+    // With one slot, any set of buckets that holds two cycles fails, and such sets multiply towards half load.
+    const double fill = fmin(keys / half, 1), cycles = slots == 1 ? pow(fill / (1 - fill + 1e-9), 3) / 6 / half : 0;
+    return pairs + triples + cycles;
 }
 
 // Whether `keys` distinct keys go in without a failure.
@@ -62,7 +64,11 @@ static bool holds(const CuckooShape *shape, double keys, Risk risk) {
         return true;
     const bool safe = risk == RISK_SAFE;
     const unsigned size = bit_width(shape->bucket_size) - 1;
-    const double slots = (double)shape->buckets * (double)shape->bucket_size, tries = (double)shape->max_kicks + 2;
+    const double slots = (double)shape->buckets * (double)shape->bucket_size;
+    // Among few fingerprints, a breadth-first search reaches the same buckets again and again.
+    const double repeats =
+        shape->eviction == EVICT_BFS && safe ? 12 * (double)shape->bucket_size / fingerprints(shape) : 0;
+    const double tries = (double)shape->max_kicks / (1 + repeats) + 2;
     const double rarity = log1p(keys / tries / (safe ? 1e-5 : M_LN2)); // how rare a failed search has to be
     const double shortfall = limits[size].slope * pow(rarity / tries, limits[size].power);
     const double scatter = 5 * limits[size].spread / sqrt(slots) + 20 / slots; // the tail is longest in tiny tables

@@ -8,8 +8,6 @@ filters:
   - {type: cuckoo, name: rehash, capacity: 25k, fingerprint_bits: 12, growth: rehash}
   # Adds a table: no pause, but each table adds to the rate and to the time of a lookup.
   - {type: cuckoo, name: chain, capacity: 25k, fingerprint_bits: 12, growth: chain}
-  # Sized for all the keys from the start.
-  - {type: cuckoo, name: presized, fingerprint_bits: 12}
 
 fill:
   steps: 48

@@ -114,7 +114,7 @@ TEST(one_key_fits_twice_the_bucket_size_and_causes_no_growth) {
         const unsigned slots = 1U << i % 4;
         const uint64_t others = i < 4 ? 0 : 500;
         Filter *filter =
-            cuckoo(scratch_text("bucket_size=%u growth=%s", slots, i % 2 ? "chain" : "rehash"), 2 * others + 1);
+            cuckoo(scratch_text("bucket_size=%u growth=%s", slots, i % 2 ? "chain" : "rehash"), 2 * others + 100);
         uint64_t accepted = 0;
         assert_int_equal(ids_insert(filter, 0, 0, others), 0);
         for (int copy = 0; copy < 10000; copy++)
@@ -182,6 +182,16 @@ TEST(removals_from_a_grown_filter_lose_nothing) {
     }
 }
 
+// With one slot and few fingerprints, three keys often meet in the new table that were apart in the old one.
+TEST(a_rehash_drops_no_key_that_merely_looks_like_another) {
+    for (uint64_t seed = 1; seed <= 300; seed++) {
+        Filter *filter = ids_filter("cuckoo", "bucket_size=1 fingerprint_bits=4 buckets=2", 1, seed);
+        assert_int_equal(ids_insert(filter, 0, 0, 2000), 0);
+        assert_int_equal(ids_remove(filter, 0, 2000), 2000);
+        filter_destroy(filter);
+    }
+}
+
 // n^2 / (255 * buckets) keys look present before they are added. Removing one that was skipped takes its double.
 TEST(adding_only_absent_keys_skips_real_ones) {
     Filter *filter = cuckoo("buckets=65536 fingerprint_bits=8 growth=none", 1);
@@ -227,6 +237,7 @@ int main(void) {
         cmocka_unit_test(a_saturated_table_refuses_cheaply_and_recovers),
         cmocka_unit_test(a_rehash_reports_its_costs),
         cmocka_unit_test(removals_from_a_grown_filter_lose_nothing),
+        cmocka_unit_test(a_rehash_drops_no_key_that_merely_looks_like_another),
         cmocka_unit_test(adding_only_absent_keys_skips_real_ones),
         cmocka_unit_test(each_chained_table_adds_to_the_rate),
     };

@@ -20,9 +20,16 @@ TEST(the_capacity_fits_for_every_seed) {
                 assert_fits(scratch_text("%s bucket_size=%u growth=none", variants[i], slots), capacity, 12);
 }
 
+// Sized by the published loads alone, these fail for some seeds.
+TEST(the_capacity_fits_where_failures_have_a_long_tail) {
+    assert_fits("fingerprint_bits=16 bucket_size=1 growth=none", 15000, 150);
+    assert_fits("fingerprint_bits=4 bucket_size=8 eviction=bfs growth=none", 40000, 40);
+}
+
 // 96% of a power of two of slots, where a table rounded to that power fails.
 TEST(a_capacity_just_under_a_power_of_two_fits) {
     assert_fits("growth=none", 2013265, 2);
+    assert_fits("fingerprint_bits=20 growth=none", 2013265, 1); // large enough that its walks are scouted
     assert_between(2013265.0 * 12 / 8 / (double)ids_plan("cuckoo", "fingerprint_bits=12", 2013265).bytes, 0.94, 0.955);
 }
 
@@ -104,6 +111,7 @@ TEST(the_published_space_table_holds) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_capacity_fits_for_every_seed),
+        cmocka_unit_test(the_capacity_fits_where_failures_have_a_long_tail),
         cmocka_unit_test(a_capacity_just_under_a_power_of_two_fits),
         cmocka_unit_test(a_rate_gives_the_smallest_table_that_meets_it),
         cmocka_unit_test(a_budget_gives_the_widest_fingerprint_and_is_kept),
