@@ -91,8 +91,8 @@ ALWAYS_INLINE uint64_t append(KeySet *set, uint64_t hash, const KeyBatch *keys, 
 // One loop for each load, so that the loads of a chunk overlap. The first tag that matches is nearly always the key's,
 // and that is tested without a branch; the keys for which it fails are searched for afterwards, in their order.
 ALWAYS_INLINE void look_up_chunk(KeySet *set, const KeyBatch *keys, uint64_t *restrict numbers, bool text, bool add) {
-    uint64_t hashes[CHUNK];
-    uint16_t missed[CHUNK];
+    uint64_t hashes[CHUNK] = {0};
+    uint16_t missed[CHUNK] = {0};
     const size_t count = keys->count;
     const bool tally = add && set->tallied;
     for (size_t i = 0; i < count; i++) {
@@ -114,7 +114,7 @@ ALWAYS_INLINE void look_up_chunk(KeySet *set, const KeyBatch *keys, uint64_t *re
     size_t misses = 0;
     for (size_t i = 0; i < count; i++) {
         missed[misses] = (uint16_t)i;
-        misses += (set->count == 0) | !holds(set, numbers[i], keys, i, text);
+        misses += set->count == 0 || !holds(set, numbers[i], keys, i, text);
     }
     for (size_t miss = 0; miss < misses; miss++) {
         const size_t i = missed[miss];
@@ -127,7 +127,8 @@ ALWAYS_INLINE void look_up_chunk(KeySet *set, const KeyBatch *keys, uint64_t *re
 
 ALWAYS_INLINE void look_up(KeySet *set, const KeyBatch *keys, uint64_t *numbers, bool text, bool add) {
     for (size_t first = 0; first < keys->count; first += CHUNK) {
-        const KeyBatch chunk = key_slice(keys, first, min_u64(CHUNK, keys->count - first));
+        const KeyBatch chunk = {min_u64(CHUNK, keys->count - first), text ? NULL : keys->ids + first,
+                                text ? keys->text + first : NULL};
         look_up_chunk(set, &chunk, numbers + first, text, add);
     }
 }
