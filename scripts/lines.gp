@@ -37,7 +37,7 @@ do for [panel = 1:panels] {
 
     plot for [i = first[panel]:(bands ? last[panel] : 0)] $data index i - 1 using "x":"low":"high" \
             with filledcurves fillcolor rgb curve_colour[i] fillstyle transparent solid 0.22 noborder, \
-        for [i = first[panel]:(bands ? 0 : last[panel])] $data index i - 1 using "x":(only(column("y"), column("high") > column("low"))):"low":"high" \
+        for [i = first[panel]:(bands ? 0 : last[panel])] $data index i - 1 using "x":(only(column("y"), column("high") > column("low") && column("marked") > 0)):"low":"high" \
             with yerrorbars pointsize 0 linecolor rgb curve_colour[i], \
         for [i = first[panel]:(bands ? 0 : last[panel])] $data index i - 1 \
             using "x":(only(column("reference"), column("marked") > 0)) \
@@ -47,7 +47,7 @@ do for [panel = 1:panels] {
         for [i = first[panel]:last[panel]] $data index i - 1 \
             using "x":(only(column("y"), curve_marker[i] > 0 && column("marked") > column("bound"))) \
             with points pointtype curve_marker[i] pointsize dot linecolor rgb curve_colour[i], \
-        for [i = first[panel]:(bands ? 0 : last[panel])] $data index i - 1 using "x":(only(column("y"), column("bound") > 0)) \
+        for [i = first[panel]:(bands ? 0 : last[panel])] $data index i - 1 using "x":(only(column("y"), column("bound") * column("marked") > 0)) \
             with points pointtype 10 pointsize 1.4 * dot linecolor rgb curve_colour[i]
 
     unset label

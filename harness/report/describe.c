@@ -7,7 +7,7 @@
 #include "base/statistics.h"
 #include "base/units.h"
 
-enum { NAME_COLUMNS_MOST = 80 };
+enum { NAME_COLUMNS_MOST = 72 };
 
 static const char filter_prefix[] = "filter.";
 

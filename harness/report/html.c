@@ -67,7 +67,7 @@ static void put_line(FILE *file, const Grid *grid, size_t line) {
               file);
         if (!isnan(cell.order))
             fprintf(file, " data-order=\"%.9g\"", cell.order);
-        PUT(file, ">%</td>", cell.text.text);
+        PUT(file, grid->columns[column].show == SHOW_LABEL ? "><span>%</span></td>" : ">%</td>", cell.text.text);
     }
     fputs("</tr>\n", file);
 }

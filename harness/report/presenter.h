@@ -32,6 +32,7 @@ typedef struct {
     bool plotted_only;           // so a long file is read only as far as the plots can show
     const Compared *compared;    // ends with {0}
 
+    Rows (*choose)(Rows rows); // narrows the rows that the others are given
     void (*tabulate)(Rows rows, Grid *grid);
     void (*conclude)(Rows rows, Finding *finding);
     void (*draw)(Rows rows, Plots *plots);

@@ -72,7 +72,9 @@ static bool check_overrides(const Results *results, Error *error) {
 
 static void present(Report *report, size_t number) {
     const Presenter *presenter = presenters[number];
-    const Rows rows = rows_all(&report->results.sheets[number]);
+    Rows rows = rows_all(&report->results.sheets[number]);
+    if (rows.count > 0 && presenter->choose != NULL)
+        rows = presenter->choose(rows);
     Grid *grid = &report->grids[number];
     grid->rows = rows;
     if (rows.count > 0 && presenter->tabulate != NULL)

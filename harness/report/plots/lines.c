@@ -4,7 +4,7 @@
 #include "harness/report/plots/axis.h"
 #include "harness/report/plots/series.h"
 
-enum { GUIDE_DOTS = 40, MARKED_DOTS_MOST = 30, EVENT_NAME_COLUMNS = 24, EVENTS_NAMED_MOST = 6 };
+enum { GUIDE_DOTS = 40, MARKED_DOTS_MOST = 30, EVENT_NAME_COLUMNS = 24, EVENTS_NAMED_MOST = 6, EVENT_LINES = 3 };
 
 static void choose_axes(const Chart *chart, const Layout *layout, Axis *x, Axis *y) {
     const Plot *plot = &chart->plot;
@@ -22,7 +22,9 @@ static void choose_axes(const Chart *chart, const Layout *layout, Axis *x, Axis 
         }
         extent_add(&peaks, peak);
     }
-    extent_add(&ys, plot->goal > 0 ? plot->goal : NAN);
+    if (plot->guide != NULL) // enough of it to compare with
+ extent_add(&ys, fmin(ys.most, fmax(ys.least_positive / 3, plot->guide((xs.least + xs.most) / 2))));
+extent_add(&ys, plot->goal > 0 ? plot->goal : NAN);
     extent_add(&xs, layout->timeline ? 0 : NAN);
     const bool skewed = xs.sum / (double)xs.count - xs.least < 0.4 * (xs.most - xs.least);
     const bool log_x = plot->x_scale == SCALE_LOG ||
@@ -32,8 +34,11 @@ static void choose_axes(const Chart *chart, const Layout *layout, Axis *x, Axis 
                        (plot->y_scale == SCALE_AUTO && extent_is_wide(layout->timeline ? &peaks : &ys, 25));
     Measure measure = describe_column(chart->rows, plot->y);
     phrase_append(&measure.label, "%s", layout->flow ? " a second" : "");
+    Case c;
+    rows_case(chart->rows, &c);
+    const double event_room = 0.06 + 0.08 * (double)min_u64(EVENT_LINES, c.event_count); // for their names
     *x = axis_make(&xs, describe_column(chart->rows, plot->x), log_x, false, 0);
-    *y = axis_make(&ys, measure, log_y, true, layout->timeline ? 0.14 : log_y ? 0 : 0.06);
+    *y = axis_make(&ys, measure, log_y, true, layout->timeline ? event_room : log_y ? 0 : 0.06);
 }
 
 static void add_guide(const Chart *chart, Layout *layout, const Axis *x, bool goal) {
@@ -103,7 +108,8 @@ static size_t put_events(FILE *file, Rows rows, size_t panel, size_t count, cons
                     i < EVENTS_NAMED_MOST ? phrase_fit(event->name, EVENT_NAME_COLUMNS).text : "");
         // A name goes a line lower if the one before would reach it.
         const double before = i > 0 ? (double)c.events[i - 1].at_ns / SECOND_NS : INFINITY;
-        fprintf(file, "event_line[%zu] = %zu\n", count, fabs(start - before) < (x->high - x->low) / 4 ? i % 3 : 0);
+        fprintf(file, "event_line[%zu] = %zu\n", count,
+                fabs(start - before) < (x->high - x->low) / 4 ? i % EVENT_LINES : 0);
     }
     return count;
 }

@@ -5,12 +5,14 @@
 
 #include "harness/report/csv_out.h"
 
+enum { TIMELINE_CASES_MOST = 24 };
+
 void plots_add(Plots *plots, Rows rows, Plot plot) {
     rows = rows_having(rows, plot.y);
     rows = plot.x != NULL && plot.script == NULL ? rows_having(rows, plot.x) : rows;
     if (plot.goal == rows_mean(rows, plot.limit)) // one line would hide the other
- plot.goal = NAN;
-if (rows.count > 0 && plots->count + 1 < PLOTS_MOST) // one place stays free for the headline
+        plot.goal = NAN;
+    if (rows.count > 0 && plots->count + 1 < PLOTS_MOST) // one place stays free for the headline
         plots->list[plots->count++] = (Chart){plot, rows};
 }
 
@@ -67,7 +69,11 @@ static Chart adapt(Chart chart, const ReportSettings *settings) {
 }
 
 void plots_steer(Plots *plots, const ReportSettings *settings) {
+    // A timeline of a wide sweep shows only a few of its cases, so there the first plot of them all leads.
+    const bool wide = plots->count > 0 && rows_cases(plots->list[0].rows).count > TIMELINE_CASES_MOST;
     size_t best = 0;
+    while (wide && settings->x == NULL && best + 1 < plots->count && same(plots->list[best].plot.x, "time_s"))
+        best++;
     for (size_t i = 1; (settings->x != NULL || settings->y != NULL) && i < plots->count; i++)
         best = likeness(&plots->list[i], settings) > likeness(&plots->list[best], settings) ? i : best;
     if (plots->count == 0 || likeness(&plots->list[best], settings) == 0)

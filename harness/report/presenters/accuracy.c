@@ -2,7 +2,31 @@
 #include <string.h>
 
 #include "harness/measure/results.h"
+#include "harness/report/csv_out.h"
 #include "harness/report/presenters/rates.h"
+
+// Beside traffic, setups and sweeps of the stack repeat the same measurement of each filter, which is shown once.
+static Rows without_repeats(Rows rows) {
+    Sheet *sheet = rows.sheet;
+    const ColumnSet case_number = sheet_set(sheet, CSV_CASE_COLUMN), figures = ~(2 * case_number - 1);
+    Case c;
+    rows_case(rows, &c);
+    for (size_t column = 0; c.runs[EXPERIMENT_TRAFFIC] && column < sheet->columns; column++) {
+        const ColumnSet label = (ColumnSet)1 << column & sheet->labels & ~rows_filter_labels(rows);
+        const Groups repeats =
+            label != 0 ? rows_split(rows, (sheet->labels & ~label) | sheet_set(sheet, "seed")) : (Groups){0};
+        size_t *firsts = sheet_allocate(sheet, repeats.count, sizeof *firsts), count = 0;
+        for (; firsts != NULL && count < repeats.count && rows_varying(repeats.list[count], figures) == 0; count++)
+            firsts[count] = repeats.list[count].list[0];
+        if (count < repeats.count || count == 0 || count == rows.count)
+            continue;
+        rows = (Rows){sheet, firsts, count};
+        sheet->labels &= ~label;
+        for (size_t row = 0; row < sheet->rows; row++)
+            sheet->telling[row] &= ~label;
+    }
+    return rows;
+}
 
 static void tabulate(Rows rows, Grid *grid) {
     static const GridColumn columns[] = {
@@ -21,7 +45,11 @@ static void tabulate(Rows rows, Grid *grid) {
         {"space_overhead", "over the bound"},
         {"meets_goal", "goal", .spell = grid_spell_goal},
     };
-    grid_fill(grid, rows, columns, LENGTH(columns));
+    // "met" would mislead where the goal is only about traffic.
+    Case c;
+    rows_case(rows, &c);
+    const bool judged = !isnan(c.goal.max_fpr) || c.goal.max_memory != COUNT_UNSET;
+    grid_fill(grid, rows, columns, LENGTH(columns) - !judged);
 }
 
 // Told for the middle one of the sizes over which the hash count is swept.
@@ -147,5 +175,6 @@ static void draw(Rows rows, Plots *plots) {
 static const Compared compared[] = {
     {"false_negatives", NOISE_FAULT}, {"fpr", NOISE_RATE}, {"bytes", NOISE_NONE}, {"refused", NOISE_FAULT}, {0}};
 
-const Presenter accuracy_presenter = {&accuracy_table,      "Accuracy",           .judged = true, .compared = compared,
-                                      .tabulate = tabulate, .conclude = conclude, .draw = draw};
+const Presenter accuracy_presenter = {
+    &accuracy_table,           "Accuracy",           .judged = true,       .compared = compared,
+    .choose = without_repeats, .tabulate = tabulate, .conclude = conclude, .draw = draw};

@@ -50,6 +50,8 @@ static void say_trace(Rows rows, Finding *finding) {
     if (!isnan(rows_mean(first, "trace_zipf")))
         phrase_append(&sentence, "; a Zipf exponent of %s fits it best", describe_value(first, "trace_zipf").text);
     finding_say(finding, phrase("%s.", sentence.text));
+    if (finding->focus == NULL || strcmp(finding->focus, "hit_ratio") != 0)
+        finding_range(finding, rows_points(rows), "hit_ratio", "The cache's hit ratio");
 }
 
 // A case that rejects real rows spares the database too, so it is never held up as the best.
@@ -59,9 +61,14 @@ static void say_load(Rows rows, Finding *finding) {
     const Rows sound = rejecting_none(rows);
     const Groups points = rows_points(rows), failing = groups_positive(points, "failed_share");
     const double interval_s = rows_vary(rows, "interval_s") ? NAN : rows_mean(rows, "interval_s");
-    const Phrase window = interval_s == 1 ? phrase("second") : interval_s > 0 ? phrase_figure(UNIT_SECONDS, interval_s) : phrase("interval");
-    const Phrase peaks = finding_list(points.count > NAMED_MOST && sound.count > 0 ? rows_points(sound) : points, "db_qps_peak", 0);
-    const char *among = points.count > NAMED_MOST && sound.count > 0 && sound.count < rows.count ? ", where no real row is rejected," : "";
+    const Phrase window = interval_s == 1  ? phrase("second")
+                          : interval_s > 0 ? phrase_figure(UNIT_SECONDS, interval_s)
+                                           : phrase("interval");
+    const Phrase peaks =
+        finding_list(points.count > NAMED_MOST && sound.count > 0 ? rows_points(sound) : points, "db_qps_peak", 0);
+    const char *among = points.count > NAMED_MOST && sound.count > 0 && sound.count < rows.count
+                            ? ", where no real row is rejected,"
+                            : "";
     if (rows_mean(rows, "db_limit_qps") > 0 && !rows_vary(rows, "db_limit_qps"))
         finding_say(finding, phrase("The database can serve %s queries a second; its load in the busiest %s%s is %s.",
                                     describe_value(rows, "db_limit_qps").text, window.text, among, peaks.text));
@@ -71,8 +78,9 @@ static void say_load(Rows rows, Finding *finding) {
     if (failing.count == 0)
         finding_say(finding, phrase("No read fails."));
     else
-        finding_say(finding, phrase("The share of reads that fail is %s%s.", finding_list(failing, "failed_share", 0).text,
-                                    failing.count < points.count ? "; in every other case none does" : ""));
+        finding_say(finding,
+                    phrase("The share of reads that fail is %s%s.", finding_list(failing, "failed_share", 0).text,
+                           failing.count < points.count ? "; in every other case none does" : ""));
 }
 
 // Whether at least half of the peak is surely for rows that exist: the absent keys of the whole run could not make up
@@ -89,21 +97,24 @@ static bool say_penetration_stops(Rows bare, Groups filters, ColumnSet shared, F
           rows_mean(groups_lowest(filters, "db_queries_absent"), "db_queries_absent") < absent / 2))
         return false;
     const Phrase level = describe_level(bare, shared);
-    finding_say(finding, phrase("A filter stops penetration: %s%s%sthe database gets %s queries for absent keys with no "
-                                "filter, against %s.",
-                                level.text[0] != '\0' ? "under " : "", level.text, level.text[0] != '\0' ? ", " : "",
-                                describe_value(bare, "db_queries_absent").text,
-                                finding_list(filters, "db_queries_absent", shared).text));
+    finding_say(finding,
+                phrase("A filter stops penetration: %s%s%sthe database gets %s queries for absent keys with no "
+                       "filter, against %s.",
+                       level.text[0] != '\0' ? "under " : "", level.text, level.text[0] != '\0' ? ", " : "",
+                       describe_value(bare, "db_queries_absent").text,
+                       finding_list(filters, "db_queries_absent", shared).text));
     return true;
 }
 
 static bool say_nothing_else_stops(Rows bare, Groups filters, Finding *finding) {
     const Rows best = groups_lowest(filters, "db_qps_peak");
     const double peak = rows_mean(best, "db_qps_peak");
-    if (!peak_is_for_real_rows(best) || !(peak > rows_mean(best, "db_limit_qps") || peak > 0.9 * rows_mean(bare, "db_qps_peak")))
+    if (!peak_is_for_real_rows(best) ||
+        !(peak > rows_mean(best, "db_limit_qps") || peak > 0.9 * rows_mean(bare, "db_qps_peak")))
         return false;
-    Phrase sentence = phrase("A filter stops only penetration, not reads for rows that exist: the peak load is still %s",
-                             finding_figure(best, "db_qps_peak").text);
+    Phrase sentence =
+        phrase("A filter stops only penetration, not reads for rows that exist: the peak load is still %s",
+               finding_figure(best, "db_qps_peak").text);
     if (bare.count > 0)
         phrase_append(&sentence, ", against %s with no filter", describe_value(bare, "db_qps_peak").text);
     finding_say(finding, phrase("%s.", sentence.text));
@@ -127,12 +138,14 @@ static void say_recovery(Rows rows, Finding *finding) {
     const Rows never = rows_where(rows, "recovery", RECOVERY_NEVER);
     const Groups stuck = rows_points(never);
     if (stuck.count > 0)
-        finding_alarm(finding, phrase("The stack never recovers%s%s%s: when the run ends, its failures or its latency are still above what they were before.",
+        finding_alarm(finding, phrase("The stack never recovers%s%s%s: when the run ends, its failures or its latency "
+                                      "are still above what they were before.",
                                       rows_points(rows).count > 1 ? " for " : "",
                                       rows_points(rows).count > 1 ? describe_cases(stuck, NAMED_MOST).text : "",
                                       rows_wholly(rows, never).count < never.count ? ", with at least one seed" : ""));
     const Groups recovered = rows_points(rows_wholly(rows, rows_where(rows, "recovery", RECOVERY_DONE)));
-    finding_range(finding, groups_positive(recovered, "recovery_s"), "recovery_s", "The time back to normal after the last event");
+    finding_range(finding, groups_positive(recovered, "recovery_s"), "recovery_s",
+                  "The time back to normal after the last event");
 }
 
 static void say_abandoned(Rows rows, Finding *finding) {
@@ -140,8 +153,8 @@ static void say_abandoned(Rows rows, Finding *finding) {
     for (size_t i = 0; i < choices.count; i++) {
         const char *choice = rows_text(choices.list[i], "abandoned");
         const Phrase cases = describe_cases(rows_points(choices.list[i]), 3);
-        finding_say(finding, phrase("Reads time out%s%s, and database.abandoned is %s: %s.", choices.count > 1 ? " for " : "",
-                                    choices.count > 1 ? cases.text : "", choice,
+        finding_say(finding, phrase("Reads time out%s%s, and database.abandoned is %s: %s.",
+                                    choices.count > 1 ? " for " : "", choices.count > 1 ? cases.text : "", choice,
                                     strcmp(choice, abandoned_names[ABANDONED_RUN]) == 0
                                         ? "the database still runs the queries that nobody waits for"
                                         : "a query that nobody waits for leaves the queue, as in a connection pool"));
@@ -153,9 +166,10 @@ static void say_costs(Groups points, Finding *finding) {
     const Rows blocking = groups_highest(points, "waiters_peak");
     if (!focused && groups_positive(points, "stale_reads").count > 0)
         finding_range(finding, points, "stale_reads", "The number of stale reads");
-    if (rows_mean(groups_lowest(points, "db_writes"), "db_writes") < 0.9 * rows_mean(groups_highest(points, "db_writes"), "db_writes"))
-finding_range(finding, points, "db_writes", "The number of database writes");
-if (rows_mean(blocking, "waiters_peak") > 0)
+    if (rows_mean(groups_lowest(points, "db_writes"), "db_writes") <
+        0.9 * rows_mean(groups_highest(points, "db_writes"), "db_writes"))
+        finding_range(finding, points, "db_writes", "The number of database writes");
+    if (rows_mean(blocking, "waiters_peak") > 0)
         finding_say(finding,
                     phrase("Waiting for another read's load blocks up to %s readers at once for %s; they hold %s.",
                            describe_value(blocking, "waiters_peak").text, describe_case(blocking).text,
@@ -178,13 +192,17 @@ static void conclude(Rows all, Finding *finding) {
                       "Reads for rows that exist were wrongly rejected by the filter");
         finding_fault(finding, points, "lost_writes", "Acknowledged writes were lost with the cache");
         say_trace(rows, finding);
-        if (!said_anyway(finding->focus))
+        if (finding->focus != NULL && strcmp(finding->focus, "filter_fpr") == 0)
+finding_range(finding, points, "filter_fpr", "At the end, the false-positive rate that the filter's model gives");
+else if (!said_anyway(finding->focus))
             finding_focus(finding, points);
-        say_load(rows, finding);
+        if (rows_vary(rows, "source"))
+finding_range(finding, points, "db_queries", "The number of database queries");
+say_load(rows, finding);
         say_what_filters_stop(rows, finding);
         say_costs(points, finding);
         say_recovery(rows, finding);
-say_abandoned(rows, finding);
+        say_abandoned(rows, finding);
     }
     finding_unfit(finding, all, "requests");
 }
@@ -195,6 +213,9 @@ static void draw(Rows rows, Plots *plots) {
     plots_add(plots, rows,
               (Plot){"peak", "Load on the database in its busiest interval", plots_swept(rows, 4), "db_qps_peak",
                      .limit = "db_limit_qps", .limit_name = "the database's limit", .goal = c.goal.max_db_qps});
+    const char *swept = plots_swept(rows, 3);
+    if (swept != NULL && strncmp(swept, "cache.", strlen("cache.")) == 0)
+        plots_add(plots, rows, (Plot){"cache", NULL, swept, "hit_ratio", .y_scale = SCALE_LINEAR});
 }
 
 static const Compared compared[] = {{"wrongly_rejected", NOISE_FAULT},
