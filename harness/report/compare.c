@@ -129,10 +129,10 @@ static void summarise(const Results *before, const Results *after, const Tally *
     const Terminal *terminal = tally->terminal;
     fputs(tally->changes + tally->unmatched > 0 ? "\n" : "", terminal->file);
     if (tally->guessed)
-        terminal_say(
-            terminal, STYLE_PLAIN, 0,
-            phrase("Note: the runs faced different traffic, with too few seeds to show its noise, so only a "
-                   "doubling or a halving counts. Give each at least 3 seeds, or simulate with the same one."));
+        terminal_say(terminal, STYLE_PLAIN, 0,
+                     phrase("Note: the runs faced different traffic, with too few seeds to show its noise, so only a "
+                            "doubling or a halving counts, and stale reads are not judged. Give each at least 3 seeds, "
+                            "or simulate with the same one."));
     if (tally->timed && (strcmp(results_machine(before, 0).text, results_machine(after, 0).text) != 0 ||
                          before->run.rows + after->run.rows > 2))
         terminal_say(terminal, STYLE_PLAIN, 0,

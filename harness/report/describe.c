@@ -127,7 +127,8 @@ Phrase describe_case_but(Rows rows, ColumnSet said) {
     const Sheet *sheet = rows.sheet;
     ColumnSet labels = sheet->telling[rows.list[0]] & ~said;
     labels &= ~rows_varying(rows, labels);
-    const bool settings_only = (said != 0 || strcmp(rows_text(rows, "filter"), "none") == 0) && join_labels(rows, labels, true).text[0] != '\0';
+    const bool settings_only = (said != 0 || strcmp(rows_text(rows, "filter"), "none") == 0) &&
+                               join_labels(rows, labels, true).text[0] != '\0';
     if ((labels & sheet_set(sheet, "setup")) == 0 && !settings_only && !rows_vary(rows, "filter"))
         labels |= sheet_set(sheet, "filter");
     const Phrase name = join_labels(rows, labels, true);

@@ -33,8 +33,8 @@ Phrase finding_list(Groups points, const char *column, ColumnSet said) {
         if (!isnan(rows_mean(points.list[i], column)) && count++ < LISTED_MOST)
             listed[count - 1] = points.list[i];
     if (count == 0)
- return (Phrase){""};
-const Rows lowest = groups_lowest(points, column), highest = groups_highest(points, column);
+        return (Phrase){""};
+    const Rows lowest = groups_lowest(points, column), highest = groups_highest(points, column);
     if (count == points.count && points.count == rows_cases(rows_all(lowest.sheet)).count &&
         strcmp(describe_value(lowest, column).text, describe_value(highest, column).text) == 0)
         return phrase("%s%s", describe_value(lowest, column).text, count > 1 ? " in every case" : "");

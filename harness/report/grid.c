@@ -41,8 +41,8 @@ void grid_fill(Grid *grid, Rows rows, const GridColumn *columns, size_t count) {
     for (size_t i = 0; i < rows.count; i++)
         labels |= sheet->telling[rows.list[i]] & ~sheet_set(sheet, "type");
     if (labels == 0 || strcmp(rows_text(rows, "filter"), "none") != 0)
- labels |= sheet_set(sheet, "filter");
-grid->lines = rows_cases(rows);
+        labels |= sheet_set(sheet, "filter");
+    grid->lines = rows_cases(rows);
     for (size_t column = 0; column < sheet->columns; column++)
         if (set_has(labels, column))
             grid->columns[grid->count++] = (GridColumn){sheet_raw(sheet, 0, column), NULL, SHOW_LABEL};

@@ -99,7 +99,7 @@ static bool figure_changed(Rows before, Rows after, const Compared *compared, co
         return false;
     if (has_spread(before, after))
         return spread_exceeded(before, after, a, b, strictness);
-    return same_traffic(before, after) || larger > gross_ratio * smaller;
+    return same_traffic(before, after) || (compared->noise != NOISE_BURSTS && larger > gross_ratio * smaller);
 }
 
 // No seed of one run has a word that any seed of the other has.

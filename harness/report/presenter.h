@@ -13,6 +13,7 @@ typedef enum {
     NOISE_FAULT,   // a count that should be zero, so that its coming or going is a change
     NOISE_RATE,    // false_positives over probes
     NOISE_COUNT,   // a count of random events
+    NOISE_BURSTS,  // a count that a few rare events decide, so that one seed says little about another
     NOISE_LEVEL,   // a peak, a quantile or a mean
     NOISE_TIMING,  // ns_per_key, between ns_low and ns_high
     NOISE_VERDICT, // a word

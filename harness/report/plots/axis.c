@@ -44,7 +44,8 @@ double axis_place(const Axis *axis, double value) { return axis->log && value <=
 
 static void put_tick(FILE *file, const Axis *axis, const char *name, double value) {
     const double place = axis_place(axis, value);
-    if (!(place >= axis->low && place <= axis->high) || (axis->measure.unit == UNIT_SHARE && value > 1.001 && axis->high < 10))
+    if (!(place >= axis->low && place <= axis->high) ||
+        (axis->measure.unit == UNIT_SHARE && value > 1.001 && axis->high < 10))
         return;
     Phrase label = phrase_figure(axis->measure.unit, value);
     if (axis->measure.unit <= UNIT_COUNT && value >= 1e3 && axis->high >= 1e4)

@@ -61,17 +61,18 @@ bool plot_bars(FILE *file, const Chart *chart) {
     const Groups bars = choose_bars(chart, &legend);
     const Axis axis = choose_axis(chart, bars);
     const ColumnSet shown = chart->rows.sheet->labels | rows_varying(chart->rows, chart->rows.sheet->keys);
-size_t widest = 0;
+    size_t widest = 0;
     script_arrays(file, "bar_name bar_text bar_end", bars.count);
     for (size_t i = 1; i <= bars.count; i++) {
         const Rows bar = bars.list[i - 1];
         const Phrase labels = describe_labels(bar, shown);
-const Phrase name = phrase_fit(labels.text[0] != '\0' ? labels.text : rows_text(bar, "filter"), NAME_COLUMNS_MOST);
+        const Phrase name =
+            phrase_fit(labels.text[0] != '\0' ? labels.text : rows_text(bar, "filter"), NAME_COLUMNS_MOST);
         widest = max_u64(widest, phrase_width(name.text));
         script_text(file, phrase("bar_name[%zu]", i).text, name.text);
         script_text(file, phrase("bar_text[%zu]", i).text, describe_value(bar, plot->y).text);
-const double end = fmax(describe_figure(bar, plot->y).high, rows_mean(bar, plot->reference));
-script_number(file, phrase("bar_end[%zu]", i).text, axis_place(&axis, end));
+        const double end = fmax(describe_figure(bar, plot->y).high, rows_mean(bar, plot->reference));
+        script_number(file, phrase("bar_end[%zu]", i).text, axis_place(&axis, end));
     }
     fputs("$data << END\nvalue,low,high,reference,limit,bound,colour\n", file);
     for (size_t i = 0; i < bars.count; i++)

@@ -65,7 +65,12 @@ static bool finish(const Job *job, const char *folder, Phrase *trouble) {
     unlink(picture.text);
     char *messages = output_read(folder, job->messages.text);
     const char *last = messages != NULL ? strrchr(messages, '"') : NULL; // "NAME.gp" line 12: what went wrong
-    complain(trouble, job->picture.text, WIFSIGNALED(status) ? phrase("gnuplot was ended by a signal: %s", strsignal(WTERMSIG(status))).text : phrase("gnuplot failed: %s", last != NULL ? last + 1 : messages != NULL ? messages : "").text);
+    complain(trouble, job->picture.text,
+             WIFSIGNALED(status) ? phrase("gnuplot was ended by a signal: %s", strsignal(WTERMSIG(status))).text
+                                 : phrase("gnuplot failed: %s", last != NULL       ? last + 1
+                                                                : messages != NULL ? messages
+                                                                                   : "")
+                                       .text);
     free(messages);
     return false;
 }

@@ -23,8 +23,8 @@ static void choose_axes(const Chart *chart, const Layout *layout, Axis *x, Axis 
         extent_add(&peaks, peak);
     }
     if (plot->guide != NULL) // enough of it to compare with
- extent_add(&ys, fmin(ys.most, fmax(ys.least_positive / 3, plot->guide((xs.least + xs.most) / 2))));
-extent_add(&ys, plot->goal > 0 ? plot->goal : NAN);
+        extent_add(&ys, fmin(ys.most, fmax(ys.least_positive / 3, plot->guide((xs.least + xs.most) / 2))));
+    extent_add(&ys, plot->goal > 0 ? plot->goal : NAN);
     extent_add(&xs, layout->timeline ? 0 : NAN);
     const bool skewed = xs.sum / (double)xs.count - xs.least < 0.4 * (xs.most - xs.least);
     const bool log_x = plot->x_scale == SCALE_LOG ||

@@ -103,7 +103,7 @@ static Pen choose_pen(const Layout *layout, Groups series, size_t number) {
     }
     Pen pen = pen_for(type, variant, variants);
     if (layout->timeline) // with no filter it is wider, so that it still shows where a filter changes nothing
- pen = (Pen){pen.colour, pen.dash, 0, strcmp(type, "none") == 0 && variants < series.count ? 5 : 2};
+        pen = (Pen){pen.colour, pen.dash, 0, strcmp(type, "none") == 0 && variants < series.count ? 5 : 2};
     return pen;
 }
 

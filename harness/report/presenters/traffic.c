@@ -193,12 +193,13 @@ static void conclude(Rows all, Finding *finding) {
         finding_fault(finding, points, "lost_writes", "Acknowledged writes were lost with the cache");
         say_trace(rows, finding);
         if (finding->focus != NULL && strcmp(finding->focus, "filter_fpr") == 0)
-finding_range(finding, points, "filter_fpr", "At the end, the false-positive rate that the filter's model gives");
-else if (!said_anyway(finding->focus))
+            finding_range(finding, points, "filter_fpr",
+                          "At the end, the false-positive rate that the filter's model gives");
+        else if (!said_anyway(finding->focus))
             finding_focus(finding, points);
         if (rows_vary(rows, "source"))
-finding_range(finding, points, "db_queries", "The number of database queries");
-say_load(rows, finding);
+            finding_range(finding, points, "db_queries", "The number of database queries");
+        say_load(rows, finding);
         say_what_filters_stop(rows, finding);
         say_costs(points, finding);
         say_recovery(rows, finding);
@@ -227,7 +228,7 @@ static const Compared compared[] = {{"wrongly_rejected", NOISE_FAULT},
                                     {"db_queries_absent", NOISE_COUNT},
                                     {"db_writes", NOISE_COUNT},
                                     {"failed", NOISE_COUNT},
-                                    {"stale_reads", NOISE_COUNT},
+                                    {"stale_reads", NOISE_BURSTS},
                                     {"latency_mean_ms", NOISE_LEVEL},
                                     {"latency_p99_ms", NOISE_LEVEL},
                                     {"bytes", NOISE_NONE},

@@ -121,7 +121,6 @@ TEST(wrongly_rejected_reads_come_first) {
                    0);
     assert_contains(out, "\n\nWARNING: Reads for rows that exist were wrongly rejected");
     assert_contains(line_with(out, "WARNING"), "for ‘untold’");
-    
 }
 
 int main(void) {
