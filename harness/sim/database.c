@@ -41,7 +41,11 @@ static void start(Sim *sim, Query *query) {
     query->state = QUERY_RUNNING;
     query->snapshot = rows_committed(&sim->rows, query->key);
     query->timer.fire = finish;
-    sim_after(sim, &query->timer, draw_service_ns(&sim->database));
+    const int64_t service_ns = draw_service_ns(&sim->database);
+    if (sim->database.distribution == SERVICE_FIXED)
+        scheduler_set_in_order(&sim->scheduler, &query->timer, sim_now(sim) + service_ns);
+    else
+        sim_after(sim, &query->timer, service_ns);
 }
 
 static void start_waiting(Sim *sim) {

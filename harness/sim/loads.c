@@ -63,7 +63,7 @@ Load *load_create(Sim *sim, RequestKey key, Read *reader) {
 
 void load_send(Sim *sim, Load *load, int64_t time_ns) {
     if (time_ns > sim_now(sim))
-        scheduler_set(&sim->scheduler, &load->query.timer, time_ns, TURN_WORK);
+        scheduler_set_in_order(&sim->scheduler, &load->query.timer, time_ns);
     else
         offer(sim, &load->query.timer);
 }

@@ -2,7 +2,7 @@
 // A read that ends with that, within its interval, is only counted: it takes no object and no timer.
 #include "harness/sim/sim.h"
 
-enum { PREFETCH_AHEAD = 16 };
+enum { PREFETCH_AHEAD = 32 };
 
 // Beside the values of Ending.
 enum { MUST_LOAD = ENDING_COUNT, MUST_LOAD_WITHOUT_CACHE };

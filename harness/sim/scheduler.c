@@ -1,8 +1,9 @@
-// A binary heap. It holds only what is in progress (running queries, round trips and waits for a retry), since
-// timeouts, which seldom fire, are deadlines.
+// A binary heap that holds little but the running queries: round trips mostly take the lane, and timeouts, which seldom
+// fire, are deadlines.
 #include "harness/sim/scheduler.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -27,24 +28,70 @@ void scheduler_set(Scheduler *scheduler, Timer *timer, int64_t time_ns, Turn tur
     scheduler->next_ns = time_ns < scheduler->next_ns ? time_ns : scheduler->next_ns;
 }
 
+static Alarm *in_lane(const Scheduler *scheduler, size_t index) {
+    return &scheduler->lane[(scheduler->lane_first + index) & (scheduler->lane_room - 1)];
+}
+
+// The room doubles, so the part that had wrapped round fits after the rest.
+static bool widen_lane(Scheduler *scheduler) {
+    const size_t room = scheduler->lane_room;
+    if (!memory_reserve(&scheduler->lane, &scheduler->lane_room, room + 1, sizeof(Alarm), scheduler->error))
+        return false;
+    memcpy(scheduler->lane + room, scheduler->lane, scheduler->lane_first * sizeof(Alarm));
+    return true;
+}
+
+void scheduler_set_in_order(Scheduler *scheduler, Timer *timer, int64_t time_ns) {
+    const size_t count = scheduler->lane_count;
+    if ((count > 0 && time_ns < in_lane(scheduler, count - 1)->time_ns) ||
+        (count == scheduler->lane_room && !widen_lane(scheduler))) {
+        scheduler_set(scheduler, timer, time_ns, TURN_WORK);
+        return;
+    }
+    *in_lane(scheduler, scheduler->lane_count++) =
+        (Alarm){time_ns, (uint64_t)TURN_WORK << 62 | scheduler->sequence++, timer};
+    scheduler->next_ns = time_ns < scheduler->next_ns ? time_ns : scheduler->next_ns;
+}
+
 // The gap sinks to a leaf with no unpredictable branch, and the last alarm then rises from there.
-void scheduler_step(Scheduler *scheduler, Sim *sim) {
+static void drop_top(Scheduler *scheduler) {
     Alarm *heap = scheduler->heap;
-    Timer *timer = heap[0].timer;
-    scheduler->now_ns = heap[0].time_ns;
     const size_t count = --scheduler->count;
+    const Alarm last = heap[count];
+    heap[count].time_ns = TIME_NEVER; // so that an only child wins
     size_t gap = 0;
     for (size_t child = 1; child < count; child = 2 * gap + 1) {
-        child += rank_of(&heap[child + 1]) < rank_of(&heap[child]) && child + 1 < count;
+        if (__builtin_expect(heap[child + 1].time_ns == heap[child].time_ns, 0))
+            child += heap[child + 1].order < heap[child].order;
+        else
+            child += heap[child + 1].time_ns < heap[child].time_ns;
         heap[gap] = heap[child];
         gap = child;
     }
-    rise(heap, gap, heap[count].time_ns, heap[count].order, heap[count].timer);
-    scheduler->next_ns = count > 0 ? heap[0].time_ns : TIME_NEVER;
+    rise(heap, gap, last.time_ns, last.order, last.timer);
+}
+
+void scheduler_step(Scheduler *scheduler, Sim *sim) {
+    const bool from_lane = scheduler->lane_count > 0 &&
+                           (scheduler->count == 0 || rank_of(in_lane(scheduler, 0)) < rank_of(scheduler->heap));
+    Timer *timer = from_lane ? in_lane(scheduler, 0)->timer : scheduler->heap->timer;
+    if (from_lane) {
+        scheduler->lane_first = (scheduler->lane_first + 1) & (scheduler->lane_room - 1);
+        scheduler->lane_count--;
+    } else {
+        drop_top(scheduler);
+    }
+    const int64_t heap_ns = scheduler->count > 0 ? scheduler->heap->time_ns : TIME_NEVER;
+    const int64_t lane_ns = scheduler->lane_count > 0 ? in_lane(scheduler, 0)->time_ns : TIME_NEVER;
+    scheduler->now_ns = scheduler->next_ns;
+    scheduler->next_ns = heap_ns < lane_ns ? heap_ns : lane_ns;
     timer->fire(sim, timer);
 }
 
-void scheduler_free(Scheduler *scheduler) { free(scheduler->heap); }
+void scheduler_free(Scheduler *scheduler) {
+    free(scheduler->heap);
+    free(scheduler->lane);
+}
 
 static Deadline *first_of(const Deadlines *deadlines) {
     return list_is_empty(&deadlines->pending) ? NULL : OWNER(deadlines->pending.next, Deadline, link);

@@ -28,6 +28,8 @@ typedef struct {
     int64_t next_ns; // of the earliest timer
     Alarm *heap;
     size_t count, room;
+    Alarm *lane; // a ring of alarms that were set in order of time, and so need no heap
+    size_t lane_first, lane_count, lane_room;
     uint64_t sequence;
     Error *error;
     bool failed; // the run cannot go on, and `error` says why
@@ -35,6 +37,8 @@ typedef struct {
 
 // `time_ns` is not in the past. TIME_NEVER does nothing.
 void scheduler_set(Scheduler *scheduler, Timer *timer, int64_t time_ns, Turn turn);
+// The same for TURN_WORK, and faster where the delay is nearly always the same.
+void scheduler_set_in_order(Scheduler *scheduler, Timer *timer, int64_t time_ns);
 // Moves time on to the earliest timer, and fires it.
 void scheduler_step(Scheduler *scheduler, Sim *sim);
 void scheduler_free(Scheduler *scheduler);

@@ -1,0 +1,109 @@
+// Eviction against a naive cache, Redis's sizes, and the steady start against a long run.
+#include "harness/sim/cache.h"
+#include "tests/harness/sim/run.h"
+
+enum { KEYS = 300, CAPACITY = 100 };
+
+// The naive cache has a time for each key, 0 if it is not cached, and evicts the least.
+static void compare_with_naive(EvictionPolicy policy) {
+    Error error;
+    const Case c = {.cache = {.policy = policy, .ttl_ns = TIME_NEVER, .null_ttl_ns = TIME_NEVER}};
+    const TrafficPlan plan = {.c = &c, .duration_ns = TIME_NEVER, .room = {CAPACITY, 1, 1}};
+    Cache cache;
+    assert_ok(cache_open(&cache, &plan, &error) && sparse_widen(&cache.entries, KEYS / 2, &error));
+    Pcg pcg = pcg_make(1, 1);
+    int64_t times[KEYS] = {0};
+    for (int64_t now = 1, count = 0; now <= 200000; now++) {
+        const RequestKey key = pcg_below(&pcg, now / 20000 % 2 == 0 ? KEYS : 20); // quiet spells fill the ring
+        Entry *entry = cache_get(&cache, key, now);
+        assert_int_equal(entry != NULL, times[key] != 0);
+        if (entry != NULL && pcg_below(&pcg, 10) == 0) {
+            cache_remove(&cache, key, entry);
+            times[key] = 0;
+            count--;
+        } else if (entry == NULL) {
+            assert_ok(cache_put(&cache, key, 0, TIME_NEVER, now, &entry));
+            times[key] = now;
+            size_t oldest = key;
+            for (size_t i = 0; i < KEYS; i++)
+                oldest = times[i] != 0 && times[i] < times[oldest] ? i : oldest;
+            if (count == CAPACITY)
+                times[oldest] = 0;
+            count += count < CAPACITY;
+        } else if (policy == POLICY_LRU) {
+            times[key] = now;
+        }
+    }
+    cache_close(&cache);
+}
+
+TEST(lru_and_fifo_are_exact) {
+    compare_with_naive(POLICY_LRU);
+    compare_with_naive(POLICY_FIFO);
+}
+
+// Random eviction has the hit ratio of FIFO under independent reads.
+TEST(redis_lru_is_nearly_lru_when_slow_and_nearly_random_when_fast) {
+    const char *yaml = "keys: {count: 20k}\ntraffic: {%s}\ncache: {capacity: 2000, ttl: none, policy: %s}\n" AMPLE "0}";
+    const char *slow = "rate: 100, duration: 4000s", *fast = "rate: 400k, duration: 1s";
+    const double lru = COUNTS(yaml, slow, "lru").hit_ratio, fifo = COUNTS(yaml, slow, "fifo").hit_ratio;
+    assert_between(COUNTS(yaml, slow, "redis-lru").hit_ratio, lru - 0.006, lru + 0.002);
+    assert_between(COUNTS(yaml, fast, "redis-lru").hit_ratio, fifo - 0.01, fifo + 0.01);
+    assert_true(lru > fifo + 0.03);
+}
+
+// Measured on Redis 7.0.15 with keys of 12 bytes: 90.5, 133.0, 133.0 and 228.9 bytes.
+TEST(memory_counts_what_redis_takes) {
+    assert_int_equal(redis_entry_bytes(12, 8, false), 90);
+    assert_int_equal(redis_entry_bytes(12, 8, true), 133);
+    assert_int_equal(redis_entry_bytes(12, 0, true), 133);
+    assert_int_equal(redis_entry_bytes(12, 100, true), 229);
+    assert_int_equal(COUNTS("keys: {count: 90k, first: 10k, prefix: 'person:'}\ntraffic: {duration: 5s}\n"
+                            "cache: {memory: 229kB}")
+                         .cache_entries_peak,
+                     1000);
+}
+
+TEST(a_steady_start_is_what_a_long_run_comes_to) {
+    const char *const stacks[][2] = {
+        {"", "ttl: 5s"},
+        {"", "ttl: 5s, ttl_jitter: 90%"},
+        {"", "ttl: none, capacity: 20k"},
+        {"", "ttl: 4s, capacity: 20k"},
+        {"", "ttl: 4s, ttl_jitter: 50%, capacity: 20k, policy: fifo"},
+        {"", "ttl: 3s, stampede: stale"},
+        {"updates: 10k", "ttl: 8s, capacity: 20k"},
+        {"updates: 10k", "ttl: 5s, pattern: write-through"},
+        {"absent: 30%", "ttl: 8s, null_ttl: 2s, memory: 6MB"},
+        {"recent: 50%, recent_rows: 20k", "ttl: 5s"},
+    };
+    const char *yaml = "keys: {count: 100k}\ntraffic: {rate: 20k, zipf: 0.7, duration: %ds, %s}\n"
+                       "cache: {%s, warm: %s, latency: 0}\n" AMPLE "0}";
+    for (size_t i = 0; i < LENGTH(stacks); i++) {
+        const Run steady = RUN(yaml, 8, stacks[i][0], stacks[i][1], "steady");
+        const Run cold = RUN(yaml, 60, stacks[i][0], stacks[i][1], "cold");
+        for (size_t second = 0; second < 8; second++) {
+            assert_near(steady.timeline[second].counts.hit_ratio, mean_of(&cold, "hit_ratio", 30, 60), 0.035);
+            assert_near(steady.timeline[second].counts.cache_entries_peak, mean_of(&cold, "cache_entries_peak", 30, 60),
+                        0.025);
+        }
+    }
+}
+
+TEST(a_trillion_rows_cost_only_what_is_touched) {
+    const TrafficCounts counts = COUNTS("keys: {count: 1e12}\ntraffic: {duration: 5s, updates: 100, deletes: 100}\n"
+                                        "cache: {capacity: 10k}");
+    assert_int_equal(counts.cache_entries_peak, 10000);
+    assert_near(1e12 - (double)counts.rows, 500, 0.2);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(lru_and_fifo_are_exact),
+        cmocka_unit_test(redis_lru_is_nearly_lru_when_slow_and_nearly_random_when_fast),
+        cmocka_unit_test(memory_counts_what_redis_takes),
+        cmocka_unit_test(a_steady_start_is_what_a_long_run_comes_to),
+        cmocka_unit_test(a_trillion_rows_cost_only_what_is_touched),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,80 @@
+// Traces behind the request stream, and settings that contradict each other.
+#include "tests/harness/sim/run.h"
+
+TEST(a_trace_with_no_times_is_paced_and_runs_until_its_last_read_ends) {
+    const Run run = RUN("trace: {file: %s}\ntraffic: {rate: 2, timeout: none}\ncache: {capacity: 2}\n" AMPLE "100ms}",
+                        scratch_file("keys.txt", "a\nb\na\nc\nb\na\n"));
+    assert_int_equal(run.row.counts.answered, 6);
+    assert_int_equal(run.row.counts.cache_hits, 1);
+    assert_int_equal(run.row.trace_keys, 3);
+    assert_near(run.row.duration_s, 2.6002, 1e-6);
+    assert_int_equal(run.intervals, 3);
+}
+
+static const char operations[] = "0,k:1,3,9,1,set,10\n5,k:1,3,9,1,get,0\n11,k:1,3,9,1,get,0\n12,k:1,3,9,1,delete,0\n"
+                                 "13,k:1,3,9,1,get,0\n14,k:77,4,9,1,get,0\n15,k:77,4,9,1,set,10\n16,k:77,4,9,1,get,0\n";
+
+TEST(a_write_sets_its_entry_with_its_ttl_and_a_delete_removes_it) {
+    const char *path = scratch_file("trace.csv", operations);
+    const Run run = RUN("trace: {file: %s, format: twitter}", path);
+    assert_int_equal(run.row.counts.writes, 3);
+    assert_int_equal(run.row.counts.absent_requests, 0);
+    assert_int_equal(run.row.counts.cache_hits, 2);
+    assert_true(run.timeline[5].counts.cache_hits == 1 && run.timeline[16].counts.cache_hits == 1);
+}
+
+TEST(with_keys_a_trace_deletes_and_inserts_rows_and_the_filter_hears_of_it) {
+    const char *path = scratch_file("trace.csv", operations);
+    const char *yaml = "keys: {count: 10, prefix: 'k:'}\nfilters: [{type: cuckoo, fingerprint_bits: 24, sync: %s}]\n"
+                       "trace: {file: %s, format: twitter}\nevents: [{type: filter-rebuild, at: %s}]";
+    const TrafficCounts told = COUNTS(yaml, "0", path, "1s");
+    assert_true(told.absent_requests == 2 && told.filter_rejected == 2 && told.wrongly_rejected == 0);
+    assert_int_equal(COUNTS(yaml, "never", path, "1s").wrongly_rejected, 1);
+    assert_int_equal(COUNTS(yaml, "never", path, "15.9s").wrongly_rejected, 0);
+}
+
+TEST(events_are_laid_over_a_trace_and_end_with_it) {
+    const char *path = scratch_file("trace.csv", operations);
+    const Run run = RUN("trace: {file: %s, format: twitter, times: exact}\nevents: [{type: attack, at: 6s, rate: 1000},"
+                        "{type: flush, at: 1h}]",
+                        path);
+    assert_near(run.row.counts.db_queries_absent, 10000, 0.04);
+    assert_int_equal(run.row.counts.unfinished, 0);
+    assert_contains(run.row.note, "ended before the event flush");
+    const Run stuck = RUN("trace: {file: %s, format: twitter}\ntraffic: {timeout: none}\n"
+                          "events: [{type: database-stall, at: 0}]",
+                          path);
+    assert_int_equal(stuck.row.counts.unfinished, 5);
+}
+
+TEST(contradictions_are_named_with_their_line) {
+    const char *const mistakes[][2] = {
+        {"cache: {capacity: 5, memory: 1MB}", "capacity and memory"},
+        {"cache: {stampede: stale, ttl: 5s, hard_ttl: 2s}", "hard_ttl must be longer"},
+        {"cache: {capacity: 0, pattern: write-behind}", "needs a cache"},
+        {"database: {connections: 32, max_qps: 100}", "connections and max_qps"},
+        {"events: [{type: attack, at: 1s}]", "needs a rate"},
+        {"events: [{type: surge, at: 1s}]", "needs a factor"},
+        {"events: [{type: flush, at: 60s}]", "the run ends at"},
+        {"events: [{type: hot-key, at: 0, rate: 1, rank: 11}]", "past the last"},
+        {"events: [{type: cache-outage, at: 0, failover: 9s, detection: 5s}]", "give only one"},
+    };
+    for (size_t i = 0; i < LENGTH(mistakes); i++) {
+        const Outcome outcome = FILTERBENCH(
+            "check", scratch_file("case.yaml", scratch_text("keys: {count: 10}\ntraffic: {}\n%s\n", mistakes[i][0])));
+        assert_int_equal(outcome.status, 2);
+        assert_contains(outcome.err, "case.yaml:3:");
+        assert_contains(outcome.err, mistakes[i][1]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_trace_with_no_times_is_paced_and_runs_until_its_last_read_ends),
+        cmocka_unit_test(a_write_sets_its_entry_with_its_ttl_and_a_delete_removes_it),
+        cmocka_unit_test(with_keys_a_trace_deletes_and_inserts_rows_and_the_filter_hears_of_it),
+        cmocka_unit_test(events_are_laid_over_a_trace_and_end_with_it),
+        cmocka_unit_test(contradictions_are_named_with_their_line),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
