@@ -8,7 +8,7 @@
 #include "harness/tune/replica.h"
 #include "harness/tune/search.h"
 
-enum { ATTEMPTS_MOST = 8 };
+enum { ATTEMPTS_MOST = 8, PROBES_OF_A_MISS = 1000000 };
 
 static const double finest_precision = 0.015, coarsest_proof = 0.1;
 static const double goal_share = 0.98; // the measured upper bound must be under this share of the goal
@@ -172,7 +172,9 @@ bool settle(Contender *contender, const Effort *effort, Error *error) {
             break;
         describe_pick(contender);
         Snapshot snapshot;
-        if (!measure(contender, effort, &snapshot, error)) {
+        Effort measuring = *effort;
+        measuring.most_probes = traffic_met ? effort->most_probes : min_u64(effort->most_probes, PROBES_OF_A_MISS);
+        if (!measure(contender, &measuring, &snapshot, error)) {
             if (error->kind != ERROR_UNFIT)
                 return false;
             contender->possible = false;

@@ -111,17 +111,32 @@ static bool try_rate(Contender *contender, const Effort *effort, double rate, un
     return ok;
 }
 
-// Bisects on one seed between a rate that meets the goal and one that misses.
-static bool bisect(Contender *contender, const Effort *effort, double *low, double high, Error *error) {
-    while (high > *low * close_enough) {
-        const double middle = sqrt(*low * high);
+// A rate that was simulated, and the database's peak under it.
+typedef struct {
+    double rate, peak_qps;
+} Point;
+
+static Point last_tried(const Contender *contender, double rate) {
+    return (Point){fmin(rate, contender->pick.rate), contender->row.db_qps_peak};
+}
+
+// Narrows down on one seed, between a rate that meets the goal and one that misses. Queries rise in a straight line
+// with the rate, so where they decide, two tries in three go where that line crosses the goal; the rest bisect.
+static bool narrow(Contender *contender, const Effort *effort, Point *low, Point high, Error *error) {
+    const double limit = contender->hardest.goal.max_db_qps;
+    for (unsigned turn = 1; high.rate > low->rate * close_enough * 1.001; turn++) {
+        double rate = sqrt(low->rate * high.rate);
+        if (turn % 3 != 0 && high.peak_qps > limit && low->peak_qps < limit) {
+            rate = low->rate + (high.rate - low->rate) * (limit - low->peak_qps) / (high.peak_qps - low->peak_qps);
+            rate = fmax(low->rate * close_enough, fmin(rate, high.rate / close_enough));
+        }
         bool met = false;
-        if (!try_rate(contender, effort, middle, 1, &met, error))
+        if (!try_rate(contender, effort, rate, 1, &met, error))
             return false;
         if (met)
-            *low = middle;
+            *low = (Point){rate, contender->row.db_qps_peak};
         else
-            high = fmin(middle, contender->pick.rate);
+            high = last_tried(contender, rate);
     }
     return true;
 }
@@ -134,21 +149,22 @@ bool settle_traffic(Contender *contender, const Effort *effort, double ceiling, 
     if (!try_rate(contender, effort, rate, isnan(known) ? 1 : effort->seeds, met, error) ||
         (*met && isnan(known) && !try_rate(contender, effort, rate, effort->seeds, met, error)))
         return false;
-    if (!*met && open) {
-        const double missed = fmin(rate, contender->pick.rate);
+    if (!*met && open && contender->row.wrongly_rejected == 0) { // a lower rate would only reject more
+        const Point missed = last_tried(contender, rate);
         if (!try_rate(contender, effort, fmin(lowest_rate, rate), 1, met, error))
             return false;
         if (!*met)
             return true;
-        rate = isnan(known) ? lowest_rate : missed;
-        if (isnan(known) && !bisect(contender, effort, &rate, missed, error))
+        Point low = {lowest_rate, contender->row.db_qps_peak};
+        if (isnan(known) && !narrow(contender, effort, &low, missed, error))
             return false;
+        rate = isnan(known) ? low.rate : missed.rate;
         *met = false;
         for (double step = close_enough; !*met && rate > lowest_rate / 2; step = pow(step, 1.5)) {
             rate /= step;
             if (!try_rate(contender, effort, rate, effort->seeds, met, error))
                 return false;
-            rate = *met ? rate : fmin(rate, contender->pick.rate);
+            rate = *met ? rate : last_tried(contender, rate).rate;
         }
     }
     contender->traffic_rate = *met && open && rate < ceiling ? rate : NAN;

@@ -16,7 +16,7 @@
 
 // What a minute of `time_ns` buys.
 static const Effort first_effort = {.most_keys = 4000000, .most_probes = 25000000, .seeds = 3};
-static const Effort final_effort = {.most_keys = 120000000, .most_probes = 400000000, .seeds = 8};
+static const Effort final_effort = {.most_keys = 120000000, .most_probes = 400000000, .seeds = 6};
 
 enum { TIMED_LOOKUPS = 50000, TIMED_ROUNDS = 3 };
 

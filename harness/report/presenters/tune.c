@@ -71,9 +71,10 @@ static Phrase call_of(Rows row) {
 }
 
 static Phrase under_traffic(Rows row) {
-    return phrase("the database peaks at %s queries a second, p99 is %s and %s of reads fail",
-                  describe_value(row, "db_qps_peak").text, describe_value(row, "latency_p99_ms").text,
-                  describe_value(row, "failed_share").text);
+    const Phrase failed =
+        rows_mean(row, "failed_share") > 0 ? phrase("%s of", describe_value(row, "failed_share").text) : phrase("no");
+    return phrase("the database peaks at %s queries a second, p99 is %s and %s reads fail",
+                  describe_value(row, "db_qps_peak").text, describe_value(row, "latency_p99_ms").text, failed.text);
 }
 
 static Phrase limit_of(Rows row) {
@@ -82,8 +83,12 @@ static Phrase limit_of(Rows row) {
         return phrase("The goal still holds at 10 times the keys.");
     if (breaks <= keys + 1)
         return phrase("It has no room for more keys: rebuild it to add any.");
-    return phrase("The goal breaks at %s keys, %s more; rebuild before then%s.", text_number(breaks).text,
-                  text_share(breaks / keys - 1).text, breaks < 1.1 * keys ? ", or tune with a growth factor" : "");
+    Case c;
+    rows_case(row, &c);
+    return phrase("%s %s keys, %s more; rebuild before then%s.",
+                  goal_on_traffic(&c.goal) ? "Its rate passes the one that was simulated at" : "The goal breaks at",
+                  text_number(breaks).text, text_share(breaks / keys - 1).text,
+                  breaks < 1.1 * keys ? ", or tune for more growth" : "");
 }
 
 static void recommend(Rows rows, Rows chosen, Finding *finding) {
