@@ -240,7 +240,7 @@ bool cuckoo_plan(FilterPlan *plan, Error *error) {
     if (shape->buckets > UINT32_MAX)
         shape->buckets = round_up(shape->buckets, UINT64_C(2) << bit_width(shape->buckets >> 32));
     plan->bytes = cuckoo_bytes(shape);
-    plan->peak_bytes = forecast(*shape, (double)max_u64(plan->capacity, plan->keys.count), RISK_SAFE).peak_bytes;
+    plan->peak_bytes = forecast(*shape, (double)plan->capacity, RISK_SAFE).peak_bytes;
     plan->hashes = 2;
     plan->fingerprint_bits = (uint32_t)shape->fingerprint_bits;
     plan->bucket_size = (uint32_t)shape->bucket_size;
