@@ -70,7 +70,8 @@ TEST(a_cache_comes_back_empty_and_a_replica_full) {
 // stale until its next update.
 TEST(deletes_that_a_replica_misses_leave_stale_entries) {
     const Run run =
-        RUN("keys: {count: 20k}\ntraffic: {rate: 40k, zipf: 0, updates: 2000}\ncache: {ttl: none}\n" AMPLE "1us}\n"
+        RUN("keys: {count: 20k}\ntraffic: {rate: 40k, zipf: 0, updates: 2000}\ncache: {ttl: none, timeout: 0}\n" AMPLE
+            "1us}\n"
             "events: [{type: cache-outage, at: 10s, failover: 1s, replication_lag: 2s}]");
     assert_near(run.row.counts.stale_reads, 40000 * -expm1(-0.3) * 10 * (20.0 / 21), 0.06);
     assert_true(mean_of(&run, "stale_reads", 0, 11) == 0);
