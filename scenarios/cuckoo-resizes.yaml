@@ -15,4 +15,4 @@ fill:
 
 report:
   y: bytes
-  x: times_capacity
+  x: keys

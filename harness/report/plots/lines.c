@@ -79,7 +79,7 @@ static void put_curves(FILE *file, const Plot *plot, Layout *layout, const Axis 
         for (size_t j = 0; j < dots; j++) {
             const Dot *dot = &order[i]->dots[j];
             const double cells[] = {
-                axis_place(x, dot->x),     axis_place(y, dot->y), dot->low < y->low ? y->low : dot->low,
+                axis_place(x, dot->x),     axis_place(y, dot->y), axis_place(y, dot->low > 0 && dot->low < y->low ? y->low : dot->low),
                 axis_place(y, dot->high),  dot->reference,        dot->bound,
                 (dots - 1 - j) % step == 0};
             script_row(file, cells, LENGTH(cells));

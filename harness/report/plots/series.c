@@ -73,6 +73,16 @@ static size_t thin(Dot *dots, size_t count) {
     return count > DOTS_MOST ? kept : count;
 }
 
+// A seed that has no row for some x counts 0 there, so each dot holds the seeds' sum rather than their mean.
+static void sum_from_the_top(Curve curve, size_t count) {
+    const double seeds = (double)rows_split(curve.rows, sheet_set(curve.rows.sheet, "seed")).count;
+    double total = 0;
+    for (size_t i = count; i-- > 0;) {
+        total += curve.dots[i].y / seeds;
+        curve.dots[i] = (Dot){curve.dots[i].x, total, NAN, NAN, NAN};
+    }
+}
+
 static void add_curve(Layout *layout, const Plot *plot, Curve curve, Groups points, const char *y) {
     curve.dots = sheet_allocate(points.list[0].sheet, points.count + 1, sizeof(Dot));
     if (curve.dots == NULL)
@@ -85,11 +95,12 @@ static void add_curve(Layout *layout, const Plot *plot, Curve curve, Groups poin
         curve.dots[i] =
             (Dot){rows_mean(point, plot->x) + length_s / 2, figure.value / per, figure.low / per, figure.high / per,
                   reference > 0 ? reference : NAN,          figure.bound};
-        if (curve.rows.count == 0)
-            curve.dots[i] = (Dot){curve.dots[i].x, figure.value, NAN, NAN, NAN};
+        if (curve.rows.count == 0 || plot->at_least) curve.dots[i] = (Dot){curve.dots[i].x, plot->at_least ? rows_summary(point, y).sum : figure.value, NAN, NAN, NAN};
     }
     qsort(curve.dots, points.count, sizeof(Dot), by_x);
-    curve.count = thin(curve.dots, points.count);
+    if (plot->at_least)
+ sum_from_the_top(curve, points.count);
+curve.count = thin(curve.dots, points.count);
     layout->curves[layout->count++] = curve;
 }
 
@@ -155,7 +166,8 @@ void series_lay_out(const Chart *chart, Layout *layout) {
     const Groups series = spaced(rows_split(rows, labels & ~layout->panel_labels), most, "series", &layout->legend);
     for (size_t panel = 0; panel < layout->panels.count; panel++)
         fill_panel(chart, layout, panel, series, labels & ~layout->panel_labels);
-    series_explain_spread(&layout->legend, rows, chart->plot.y);
+    if (!chart->plot.at_least)
+series_explain_spread(&layout->legend, rows, chart->plot.y);
     if (sheet->cut)
         legend_remark(&layout->legend, phrase("Later cases are only in %s.csv.", sheet->table->name));
 }

@@ -144,7 +144,7 @@ static double as_configured(double rate) { return rate; }
 static void draw(Rows rows, Plots *plots) {
     Case c;
     rows_case(rows, &c);
-    const Plot rate = rates_plot("rate", rows_vary(rows, "setup") ? NAN : c.goal.max_fpr);
+    const Plot rate = rates_plot(rows, "rate", rows_vary(rows, "setup") ? NAN : c.goal.max_fpr);
     const Rows erring = approximate(rows);
     const char *swept = plots_swept(erring.count > 0 ? erring : rows, 3);
     const bool sized = swept == NULL || strcmp(swept, "filter.bits_per_key") == 0 || strcmp(swept, "filter.fpr") == 0 ||

@@ -6,13 +6,14 @@ static bool any(Rows rows, const char *column) { return rows_summary(rows, colum
 
 static void draw(Rows rows, Plots *plots) {
     static const Plot troubles[] = {
-        {"wrongly-rejected", "Reads for rows that exist, which the filter rejected", "time_s", "wrongly_rejected"},
         {"failed", "The share of reads that failed", "time_s", "failed_share", .y_scale = SCALE_LINEAR},
         {"stale", NULL, "time_s", "stale_reads"},
         {"blocked", NULL, "time_s", "waiters_peak"},
     };
     Case c;
     rows_case(rows, &c);
+if (any(rows, "wrongly_rejected"))
+plots_add(plots, rows, (Plot){"wrongly-rejected", "Reads for rows that exist, which the filter rejected", "time_s", "wrongly_rejected"});
     plots_add(plots, rows,
               (Plot){"database", "Load on the database", "time_s", "db_qps_peak", .limit = "db_limit_qps",
                      .limit_name = "the database's limit", .goal = c.goal.max_db_qps});

@@ -50,7 +50,7 @@ static void say_trace(Rows rows, Finding *finding) {
     if (!isnan(rows_mean(first, "trace_zipf")))
         phrase_append(&sentence, "; a Zipf exponent of %s fits it best", describe_value(first, "trace_zipf").text);
     finding_say(finding, phrase("%s.", sentence.text));
-    if (finding->focus == NULL || strcmp(finding->focus, "hit_ratio") != 0)
+    if (!rows_vary(rows, "filter") && (finding->focus == NULL || strcmp(finding->focus, "hit_ratio") != 0))
         finding_range(finding, rows_points(rows), "hit_ratio", "The cache's hit ratio");
 }
 
