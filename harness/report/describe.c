@@ -7,7 +7,7 @@
 #include "base/statistics.h"
 #include "base/units.h"
 
-enum { NAME_COLUMNS_MOST = 72 };
+enum { NAME_COLUMNS_MOST = 72, LIST_COLUMNS_MOST = 100 };
 
 static const char filter_prefix[] = "filter.";
 
@@ -139,14 +139,11 @@ Phrase describe_case(Rows rows) { return describe_case_but(rows, 0); }
 
 Phrase describe_cases(Groups cases, size_t most) {
     Phrase list = {""};
-    for (size_t i = 0; i < cases.count && i < most; i++)
-        phrase_append(&list, "%s%s",
-                      i == 0                 ? ""
-                      : i + 1 == cases.count ? " and "
-                                             : ", ",
-                      describe_case(cases.list[i]).text);
-    if (cases.count > most)
-        phrase_append(&list, " and %s more", text_count((double)(cases.count - most)).text);
+    size_t named = 0;
+    for (; named < cases.count && named < most && phrase_width(list.text) < LIST_COLUMNS_MOST; named++)
+        phrase_append(&list, "%s%s", named == 0 ? "" : named + 1 == cases.count ? " and " : ", ", describe_case(cases.list[named]).text);
+    if (named < cases.count)
+        phrase_append(&list, " and %s more", text_count((double)(cases.count - named)).text);
     return list;
 }
 

@@ -35,8 +35,8 @@ Phrase finding_list(Groups points, const char *column, ColumnSet said) {
     if (count == 0)
         return (Phrase){""};
     const Rows lowest = groups_lowest(points, column), highest = groups_highest(points, column);
-    if (count == points.count && points.count == rows_cases(rows_all(lowest.sheet)).count &&
-        strcmp(describe_value(lowest, column).text, describe_value(highest, column).text) == 0)
+    const bool alike = strcmp(describe_value(lowest, column).text, describe_value(highest, column).text) == 0;
+if (count == points.count && points.count == rows_cases(rows_all(lowest.sheet)).count && alike)
         return phrase("%s%s", describe_value(lowest, column).text, count > 1 ? " in every case" : "");
     Phrase list = {""};
     for (size_t i = 0; count <= LISTED_MOST && i < count; i++)
@@ -47,7 +47,7 @@ Phrase finding_list(Groups points, const char *column, ColumnSet said) {
                       figure_but(listed[i], column, said).text);
     if (count <= 2 || (count <= LISTED_MOST && phrase_width(list.text) <= LIST_COLUMNS_MOST))
         return list;
-    if (lowest.list == highest.list)
+    if (alike)
         return phrase("%s for %s and %zu more", describe_value(lowest, column).text,
                       describe_case_but(lowest, said).text, count - 1);
     return phrase("from %s to %s", figure_but(lowest, column, said).text, figure_but(highest, column, said).text);

@@ -131,8 +131,9 @@ static void conclude(Rows rows, Finding *finding) {
     const Rows measured = rows_having(rows, "fpr");
     const Groups points = rows_points(measured);
     rates_say_false_negatives(points, finding);
-    if (points.count == 1)
-        say_one(measured, finding);
+    if (points.count > 0 && rows_without(measured, "type", "none").count == 0)
+finding_say(finding, phrase("With no filter, every absent key gets through."));
+else if (points.count == 1) say_one(measured, finding);
     else if (points.count > 1)
         compare_filters(measured, finding);
     rates_say_excess(measured, finding);
@@ -144,7 +145,7 @@ static double as_configured(double rate) { return rate; }
 static void draw(Rows rows, Plots *plots) {
     Case c;
     rows_case(rows, &c);
-    const Plot rate = rates_plot(rows, "rate", rows_vary(rows, "setup") ? NAN : c.goal.max_fpr);
+    const Plot rate = rates_with_target(rates_plot("rate", rows_vary(rows, "setup") ? NAN : c.goal.max_fpr), rows);
     const Rows erring = approximate(rows);
     const char *swept = plots_swept(erring.count > 0 ? erring : rows, 3);
     const bool sized = swept == NULL || strcmp(swept, "filter.bits_per_key") == 0 || strcmp(swept, "filter.fpr") == 0 ||

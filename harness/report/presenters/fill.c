@@ -59,10 +59,10 @@ static void draw(Rows rows, Plots *plots) {
     const bool resized = rows_positive(rows, "resizes").count > 0;
     const bool kicks_first = !resized && rows_having(rows, "kicks_mean").count == rows.count;
     const Rows steps = rows_having(rows, "keys");
-const bool sized = rows_having(steps, "capacity").count == steps.count && !rows_vary(steps, "capacity");
+    const bool sized = rows_having(steps, "capacity").count == steps.count && !rows_vary(steps, "capacity");
     const char *x = sized && !kicks_first && rows_summary(rows, "times_capacity").most > 1 ? "times_capacity" : "keys";
     const Plot kicks = {"kicks", "Kick chains as the table fills", resized ? x : "load", "kicks_mean", SCALE_LINEAR};
-    Plot rate = rates_plot(rows, "fill-rate", NAN);
+    Plot rate = rates_with_target(rates_plot("fill-rate", NAN), rows);
     rate.x = x;
     rate.title = "False-positive rate as keys arrive";
     if (kicks_first)
@@ -74,7 +74,7 @@ const bool sized = rows_having(steps, "capacity").count == steps.count && !rows_
         plots_add(plots, rows, (Plot){"refused", "Inserts refused so far", "keys", "refused", .y_scale = SCALE_LINEAR});
     if (resized) {
         plots_add(plots, rows, (Plot){"growth", "Memory as keys arrive", x, "bytes"});
-plots_add(plots, rows, (Plot){"resizes", "Resizes so far", x, "resizes"});
+        plots_add(plots, rows, (Plot){"resizes", "Resizes so far", x, "resizes"});
         plots_add(plots, rows, (Plot){"pauses", "The longest resize pause so far", x, "worst_resize_ns"});
     }
 }
@@ -88,7 +88,8 @@ const Presenter fill_presenter = {&fill_table,          "Fill, at the last step"
 static void draw_chains(Rows rows, Plots *plots) {
     if (rows_positive(rows, "kicks").count > 0)
         plots_add(plots, rows,
-                  (Plot){"chains", "Inserts that took at least this many kicks", "kicks", "inserts", SCALE_LOG, SCALE_LOG, .at_least = true});
+                  (Plot){"chains", "Inserts that took at least this many kicks", "kicks", "inserts", SCALE_LOG,
+                         SCALE_LOG, .at_least = true});
 }
 
 const Presenter kicks_presenter = {&kicks_table, "Kick chains", {"kicks"}, .plotted_only = true, .draw = draw_chains};

@@ -48,7 +48,12 @@ void rates_say_excess(Rows rows, Finding *finding) {
                                     describe_value(odd, "fpr_model").text));
 }
 
-Plot rates_plot(Rows rows, const char *name, double goal) {
-    const char *configured = rows_vary(rows_having(rows, "fpr_target"), "fpr_target") ? NULL : "fpr_target";
-    return (Plot){name, .y = "fpr", .reference = "fpr_model", .reference_name = "model", .limit = configured, .limit_name = "as configured", .goal = goal};
+Plot rates_plot(const char *name, double goal) {
+    return (Plot){name, .y = "fpr", .reference = "fpr_model", .reference_name = "model", .goal = goal};
+}
+
+Plot rates_with_target(Plot plot, Rows rows) {
+    plot.limit = rows_vary(rows_having(rows, "fpr_target"), "fpr_target") ? NULL : "fpr_target";
+    plot.limit_name = "as configured";
+    return plot;
 }

@@ -76,7 +76,7 @@ static void say_load(Rows rows, Finding *finding) {
         finding_say(finding, phrase("The database's load in the busiest %s, in queries a second%s is %s.", window.text,
                                     among[0] != '\0' ? among : ",", peaks.text));
     if (failing.count == 0)
-        finding_say(finding, phrase("No read fails."));
+        finding_say(finding, phrase("No %sread fails.", sound.count < rows.count ? "other " : ""));
     else
         finding_say(finding,
                     phrase("The share of reads that fail is %s%s.", finding_list(failing, "failed_share", 0).text,
