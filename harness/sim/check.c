@@ -1,19 +1,11 @@
 // Finds traffic settings that contradict each other, and estimates what a case needs.
 #include <stdio.h>
-#include <string.h>
 
 #include "harness/sim/sim.h"
 #include "harness/sim/simulate.h"
 #include "harness/sim/warm.h"
 
 static const double requests_most = 1e13, request_s = 5e-8, row_s = 2e-8, interval_s = 1e-5;
-
-// Whether a setting has a value other than its default. One that is merely spelled out has not.
-static bool is_changed(const SettingTable *table, const char *name, const void *section) {
-    const Setting *setting = setting_find(table, name);
-    return strcmp(setting_spell(setting, setting_load(setting, section)).text,
-                  setting_spell(setting, setting_default(setting)).text) != 0;
-}
 
 static bool check_cache(const CacheSettings *cache, Error *error) {
     if (cache->capacity != COUNT_UNSET && cache->memory != COUNT_UNSET)
@@ -37,7 +29,7 @@ static bool check_trace(const Case *c, Error *error) {
     for (size_t i = 0; i < LENGTH(generated); i++) {
         char path[32];
         snprintf(path, sizeof path, "traffic.%s", generated[i]);
-        if (is_changed(&traffic_settings, generated[i], &c->traffic))
+        if (settings_changed(&traffic_settings, generated[i], &c->traffic))
             return error_setting(error, path, "%s shapes generated traffic, which the trace replaces; leave it out",
                                  generated[i]);
     }
@@ -59,7 +51,7 @@ static const char *event_fault(const EventSettings *event, const char **setting)
     } faults[] = {
         {reads && isnan(event->rate), "rate", "it needs a rate, as in 'rate: 50k/s'"},
         {event->type == EVENT_SURGE && isnan(event->factor), "factor", "it needs a factor, as in 'factor: 3x'"},
-        {outage && timed && is_changed(&event_settings, "detection", event), "detection",
+        {outage && timed && settings_changed(&event_settings, "detection", event), "detection",
          "failover is the whole time until a replica serves, detection included; give only one"},
     };
     for (size_t i = 0; i < LENGTH(faults); i++) {

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-enum { USUAL_KEY_BYTES = 16, DENSE_ROWS_AN_ENTRY = 16, DENSE_ROWS_LEAST = 4096, DENSE_ROWS_MOST = 1 << 28 };
+enum { USUAL_KEY_BYTES = 16, DENSE_ROWS_LEAST = 4096, DENSE_ROWS_CHEAP = 1 << 24, DENSE_ROWS_TRACE = 1 << 26 };
 
 static const int64_t default_duration_ns = 60 * SECOND_NS;
 
@@ -125,11 +125,12 @@ bool traffic_plan(const Case *c, TrafficPlan *plan, Error *error) {
     return true;
 }
 
+// A plain array is faster. It is also smaller than a hash table from one entry in six rows on.
 uint64_t traffic_plan_dense_rows(const TrafficPlan *plan) {
     if (!plan->has_keys)
         return 0;
-    const uint64_t entries = count_from(plan->entries_most);
-    const uint64_t affordable = min_u64(count_from(DENSE_ROWS_AN_ENTRY * plan->entries_most), DENSE_ROWS_MOST);
-    return min_u64(plan->keys.total,
-                   max_u64(max_u64(affordable, DENSE_ROWS_LEAST), plan->c->trace.file != NULL ? 0 : entries));
+    const double rows = (double)plan->keys.total, entries = plan->entries_most;
+    const bool pays = rows <= 6 * entries || (rows <= 16 * entries && rows <= DENSE_ROWS_CHEAP);
+    const uint64_t count = pays ? plan->keys.total : max_u64(count_from(entries), DENSE_ROWS_LEAST);
+    return min_u64(min_u64(count, plan->keys.total), plan->c->trace.file != NULL ? DENSE_ROWS_TRACE : COUNT_UNSET);
 }

@@ -1,6 +1,8 @@
 // The declarations of the traffic sections.
 #include "harness/sim/settings.h"
 
+#include <string.h>
+
 enum { DEFAULT_CONNECTIONS = 32 };
 
 static const int64_t promotion_ns = SECOND_NS;
@@ -218,6 +220,12 @@ const SettingTable deployment_settings = {"filters", "How a filter is run under 
                                           LENGTH(deployment_list)};
 const SettingTable event_settings = {"events", "What happens during the traffic: a list, each with a `type`.",
                                      event_list, LENGTH(event_list)};
+
+bool settings_changed(const SettingTable *table, const char *name, const void *section) {
+    const Setting *setting = setting_find(table, name);
+    return strcmp(setting_spell(setting, setting_load(setting, section)).text,
+                  setting_spell(setting, setting_default(setting)).text) != 0;
+}
 
 static int64_t failover_ns(const EventSettings *event) {
     if (event->failover_ns != TIME_NEVER)

@@ -120,6 +120,9 @@ static inline double time_seconds(int64_t time_ns) {
     return time_ns == TIME_NEVER ? INFINITY : (double)time_ns / SECOND_NS;
 }
 
+// Whether a setting has a value other than its default. One that is merely spelled out has not.
+bool settings_changed(const SettingTable *table, const char *name, const void *section);
+
 // Whether it is an outage that a replica ends, before the cache would have come back by itself.
 bool event_fails_over(const EventSettings *event);
 

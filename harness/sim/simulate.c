@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "harness/sim/notes.h"
 #include "harness/sim/sim.h"
 
 static bool close_interval(Sim *sim, int64_t end_ns, bool last) {
@@ -149,57 +150,9 @@ static bool finish(Sim *sim) {
     return !scheduler->failed && !sim->cache.failed && close_interval(sim, end_ns, true);
 }
 
-static void describe_filter(const Sim *sim, TrafficRow *row) {
-    const Keeper *keeper = &sim->keeper;
-    const FilterPlan *filter = &sim->plan.filter;
-    if (!sim->plan.has_filter)
-        return;
-    row->filter_refused = keeper->refused + keeper->serving.refused;
-    row->filter_pause_ms = (double)keeper->longest_pause_ns / MILLISECOND_NS;
-    if (filter->note[0] != '\0')
-        note_add(row->note, "%s", filter->note);
-    if (keeper->note[0] != '\0')
-        note_add(row->note, "%s", keeper->note);
-    if (row->filter_refused > 0)
-        note_add(row->note, "the filter refused %s rows", text_count((double)row->filter_refused).text);
-    if (keeper->saw_insert && filter->spec.type->insert == NULL)
-        note_add(row->note, "a static filter takes no inserts, so it rejects a new row until it is rebuilt");
-    else if (keeper->saw_delete && !filter->removes)
-        note_add(row->note, "it cannot remove keys, so deleted rows pass until it is rebuilt");
-    const Filter *serving = keeper->serving.filter;
-    if (serving != NULL && !filter->grows && (filter->spec.type->traits & FILTER_TAKES_CAPACITY) != 0 &&
-        serving->held > serving->plan.capacity + serving->plan.capacity / 20)
-        note_add(row->note, "overfilled: it ends with %s times its capacity",
-                 text_number((double)serving->held / (double)serving->plan.capacity).text);
-    if (keeper->lost)
-        note_add(row->note, "Redis lost the filter, and it was not rebuilt");
-}
-
-static void describe_trace(const Sim *sim, TrafficRow *row) {
-    const Case *c = sim->plan.c;
-    TraceSummary trace;
-    if (!requests_describe_trace(sim->requests, &trace))
-        return;
-    row->trace_requests = trace.requests;
-    row->trace_keys = trace.distinct_keys;
-    row->trace_absent = (double)trace.absent_requests / (double)trace.requests;
-    row->trace_zipf = trace.zipf;
-    if (trace.skipped > 0)
-        note_add(row->note, "%s of the trace's records were skipped", text_count((double)trace.skipped).text);
-    if (trace.span_ns != TIME_NEVER && trace.span_ns > 0)
-        row->trace_rate = (double)trace.requests / time_seconds(trace.span_ns);
-    for (const EventSettings *event = c->events; event < c->events + c->event_count; event++)
-        if (event->at_ns > sim_now(sim))
-            note_add(row->note, "the trace ended before the event %s", event->name);
-}
-
 static bool report(const Sim *sim, Sink *sink, Error *error) {
     TrafficRow row = recorder_total(&sim->recorder);
-    describe_filter(sim, &row);
-    describe_trace(sim, &row);
-    requests_note(sim->requests, row.note);
-    if (sim->has_cache && sim->plan.room.limit < sim->plan.room.row_cost)
-        note_add(row.note, "cache.memory has no room for a single entry");
+    notes_describe(sim, &row);
     return sink->add(sink, &traffic_table, &row, error);
 }
 

@@ -47,6 +47,12 @@ TEST(events_are_laid_over_a_trace_and_end_with_it) {
     assert_int_equal(stuck.row.counts.unfinished, 5);
 }
 
+TEST(a_setting_that_has_no_effect_is_noted) {
+    const char *yaml = "keys: {count: 10}\ntraffic: {duration: 1s, retries: 1, retry_jitter: 50%%, retry_backoff: %s}";
+    assert_contains(RUN(yaml, "0").row.note, "retry_jitter has no effect without retry_backoff");
+    assert_string_equal(RUN(yaml, "1ms").row.note, "");
+}
+
 TEST(contradictions_are_named_with_their_line) {
     const char *const mistakes[][2] = {
         {"cache: {capacity: 5, memory: 1MB}", "capacity and memory"},
@@ -74,6 +80,7 @@ int main(void) {
         cmocka_unit_test(a_write_sets_its_entry_with_its_ttl_and_a_delete_removes_it),
         cmocka_unit_test(with_keys_a_trace_deletes_and_inserts_rows_and_the_filter_hears_of_it),
         cmocka_unit_test(events_are_laid_over_a_trace_and_end_with_it),
+        cmocka_unit_test(a_setting_that_has_no_effect_is_noted),
         cmocka_unit_test(contradictions_are_named_with_their_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

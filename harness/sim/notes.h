@@ -1,0 +1,7 @@
+// What a traffic row says beside its counts: the filter's upkeep, the trace, and warnings.
+#pragma once
+
+#include "harness/sim/results.h"
+#include "harness/sim/scheduler.h"
+
+void notes_describe(const Sim *sim, TrafficRow *row);
