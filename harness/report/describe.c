@@ -141,7 +141,11 @@ Phrase describe_cases(Groups cases, size_t most) {
     Phrase list = {""};
     size_t named = 0;
     for (; named < cases.count && named < most && phrase_width(list.text) < LIST_COLUMNS_MOST; named++)
-        phrase_append(&list, "%s%s", named == 0 ? "" : named + 1 == cases.count ? " and " : ", ", describe_case(cases.list[named]).text);
+        phrase_append(&list, "%s%s",
+                      named == 0                 ? ""
+                      : named + 1 == cases.count ? " and "
+                                                 : ", ",
+                      describe_case(cases.list[named]).text);
     if (named < cases.count)
         phrase_append(&list, " and %s more", text_count((double)(cases.count - named)).text);
     return list;

@@ -36,7 +36,7 @@ Phrase finding_list(Groups points, const char *column, ColumnSet said) {
         return (Phrase){""};
     const Rows lowest = groups_lowest(points, column), highest = groups_highest(points, column);
     const bool alike = strcmp(describe_value(lowest, column).text, describe_value(highest, column).text) == 0;
-if (count == points.count && points.count == rows_cases(rows_all(lowest.sheet)).count && alike)
+    if (count == points.count && points.count == rows_cases(rows_all(lowest.sheet)).count && alike)
         return phrase("%s%s", describe_value(lowest, column).text, count > 1 ? " in every case" : "");
     Phrase list = {""};
     for (size_t i = 0; count <= LISTED_MOST && i < count; i++)

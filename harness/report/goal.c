@@ -47,6 +47,8 @@ static void say(Finding *finding, Groups cases, Groups met, size_t sometimes) {
     const Rows smallest = groups_lowest(met, "bytes");
     if (met.count > 0 && met.count < cases.count && met.count <= NAMED_MOST)
         phrase_append(&sentence, ": %s", describe_cases(met, NAMED_MOST).text);
+    else if (rows_mean(smallest, "bytes") == 0 && rows_mean(groups_highest(met, "bytes"), "bytes") > 0)
+        phrase_append(&sentence, ", among them %s", describe_case(smallest).text);
     else if (rows_mean(smallest, "bytes") < rows_mean(groups_highest(met, "bytes"), "bytes"))
         phrase_append(&sentence, "; the smallest of them is %s, at %s", describe_case(smallest).text,
                       describe_value(smallest, "bytes").text);

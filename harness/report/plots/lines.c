@@ -8,7 +8,7 @@ enum { GUIDE_DOTS = 40, MARKED_DOTS_MOST = 30, EVENT_NAME_COLUMNS = 24, EVENTS_N
 
 static void choose_axes(const Chart *chart, const Layout *layout, Axis *x, Axis *y) {
     const Plot *plot = &chart->plot;
-    Extent xs = {0}, ys = {0}, peaks = {0};
+    Extent xs = {0}, ys = {0}, peaks = {0}, measured = {0};
     for (const Curve *curve = layout->curves; curve < layout->curves + layout->count; curve++) {
         double peak = 0;
         for (const Dot *dot = curve->dots; dot < curve->dots + curve->count; dot++) {
@@ -21,6 +21,7 @@ static void choose_axes(const Chart *chart, const Layout *layout, Axis *x, Axis 
             peak = fmax(peak, dot->y);
         }
         extent_add(&peaks, peak);
+        extent_add(&measured, curve->rows.count > 0 ? peak : NAN);
     }
     if (plot->guide != NULL) // enough of it to compare with
         extent_add(&ys, fmin(ys.most, fmax(ys.least_positive / 3, plot->guide((xs.least + xs.most) / 2))));
@@ -30,8 +31,9 @@ static void choose_axes(const Chart *chart, const Layout *layout, Axis *x, Axis 
     const bool log_x = plot->x_scale == SCALE_LOG ||
                        (plot->x_scale == SCALE_AUTO && !layout->timeline && skewed && extent_is_wide(&xs, 20));
     // A timeline's quiet moments need no room, but each series and the limit must show.
-    const bool log_y = plot->y_scale == SCALE_LOG ||
-                       (plot->y_scale == SCALE_AUTO && extent_is_wide(layout->timeline ? &peaks : &ys, 25));
+    const bool wide =
+        layout->timeline ? extent_is_wide(&peaks, 25) || peaks.most > 5 * measured.most : extent_is_wide(&ys, 25);
+    const bool log_y = plot->y_scale == SCALE_LOG || (plot->y_scale == SCALE_AUTO && wide);
     Measure measure = describe_column(chart->rows, plot->y);
     phrase_append(&measure.label, "%s", layout->flow ? " a second" : "");
     Case c;
@@ -78,10 +80,13 @@ static void put_curves(FILE *file, const Plot *plot, Layout *layout, const Axis 
         const size_t dots = order[i]->count, step = dots > MARKED_DOTS_MOST ? dots / 12 : 1;
         for (size_t j = 0; j < dots; j++) {
             const Dot *dot = &order[i]->dots[j];
-            const double cells[] = {
-                axis_place(x, dot->x),     axis_place(y, dot->y), axis_place(y, dot->low > 0 && dot->low < y->low ? y->low : dot->low),
-                axis_place(y, dot->high),  dot->reference,        dot->bound,
-                (dots - 1 - j) % step == 0};
+            const double cells[] = {axis_place(x, dot->x),
+                                    axis_place(y, dot->y),
+                                    axis_place(y, dot->low > 0 && dot->low < y->low ? y->low : dot->low),
+                                    axis_place(y, dot->high),
+                                    dot->reference,
+                                    dot->bound,
+                                    (dots - 1 - j) % step == 0};
             script_row(file, cells, LENGTH(cells));
             if (dot->bound > 0)
                 legend_add(&layout->legend, phrase("none seen: at most this"), bound_pen);

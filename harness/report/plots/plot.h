@@ -9,7 +9,7 @@ typedef struct {
     const char *title; // optional; the default names the axes
     const char *x, *y; // columns. With no x, each case is a bar
     Scale x_scale, y_scale;
-bool at_least; // y is a histogram's count, and is summed over this x and all higher ones
+    bool at_least; // y is a histogram's count, and is summed over this x and all higher ones
 
     // Each of these is optional, and the legend shows it under its name.
     const char *reference, *reference_name; // a column that is drawn beside each series, as a model is

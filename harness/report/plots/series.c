@@ -95,12 +95,14 @@ static void add_curve(Layout *layout, const Plot *plot, Curve curve, Groups poin
         curve.dots[i] =
             (Dot){rows_mean(point, plot->x) + length_s / 2, figure.value / per, figure.low / per, figure.high / per,
                   reference > 0 ? reference : NAN,          figure.bound};
-        if (curve.rows.count == 0 || plot->at_least) curve.dots[i] = (Dot){curve.dots[i].x, plot->at_least ? rows_summary(point, y).sum : figure.value, NAN, NAN, NAN};
+        if (curve.rows.count == 0 || plot->at_least)
+            curve.dots[i] =
+                (Dot){curve.dots[i].x, plot->at_least ? rows_summary(point, y).sum : figure.value, NAN, NAN, NAN};
     }
     qsort(curve.dots, points.count, sizeof(Dot), by_x);
     if (plot->at_least)
- sum_from_the_top(curve, points.count);
-curve.count = thin(curve.dots, points.count);
+        sum_from_the_top(curve, points.count);
+    curve.count = thin(curve.dots, points.count);
     layout->curves[layout->count++] = curve;
 }
 
@@ -114,7 +116,7 @@ static Pen choose_pen(const Layout *layout, Groups series, size_t number) {
     }
     Pen pen = pen_for(type, variant, variants);
     if (layout->timeline) // with no filter it is wider, so that it still shows where a filter changes nothing
-        pen = (Pen){pen.colour, pen.dash, 0, strcmp(type, "none") == 0 && variants < series.count ? 5 : 2};
+        pen = (Pen){pen.colour, pen.dash, 0, strcmp(type, "none") == 0 && variants == 1 && series.count > 1 ? 5 : 2};
     return pen;
 }
 
@@ -167,7 +169,7 @@ void series_lay_out(const Chart *chart, Layout *layout) {
     for (size_t panel = 0; panel < layout->panels.count; panel++)
         fill_panel(chart, layout, panel, series, labels & ~layout->panel_labels);
     if (!chart->plot.at_least)
-series_explain_spread(&layout->legend, rows, chart->plot.y);
+        series_explain_spread(&layout->legend, rows, chart->plot.y);
     if (sheet->cut)
         legend_remark(&layout->legend, phrase("Later cases are only in %s.csv.", sheet->table->name));
 }

@@ -132,8 +132,9 @@ static void conclude(Rows rows, Finding *finding) {
     const Groups points = rows_points(measured);
     rates_say_false_negatives(points, finding);
     if (points.count > 0 && rows_without(measured, "type", "none").count == 0)
-finding_say(finding, phrase("With no filter, every absent key gets through."));
-else if (points.count == 1) say_one(measured, finding);
+        finding_say(finding, phrase("With no filter, every absent key gets through."));
+    else if (points.count == 1)
+        say_one(measured, finding);
     else if (points.count > 1)
         compare_filters(measured, finding);
     rates_say_excess(measured, finding);

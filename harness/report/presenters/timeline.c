@@ -12,8 +12,10 @@ static void draw(Rows rows, Plots *plots) {
     };
     Case c;
     rows_case(rows, &c);
-if (any(rows, "wrongly_rejected"))
-plots_add(plots, rows, (Plot){"wrongly-rejected", "Reads for rows that exist, which the filter rejected", "time_s", "wrongly_rejected"});
+    if (any(rows, "wrongly_rejected"))
+        plots_add(plots, rows,
+                  (Plot){"wrongly-rejected", "Reads for rows that exist, which the filter rejected", "time_s",
+                         "wrongly_rejected"});
     plots_add(plots, rows,
               (Plot){"database", "Load on the database", "time_s", "db_qps_peak", .limit = "db_limit_qps",
                      .limit_name = "the database's limit", .goal = c.goal.max_db_qps});

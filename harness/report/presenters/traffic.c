@@ -96,7 +96,7 @@ static bool say_penetration_stops(Rows bare, Groups filters, ColumnSet shared, F
     if (!(absent > 0.1 * rows_mean(bare, "db_queries") &&
           rows_mean(groups_lowest(filters, "db_queries_absent"), "db_queries_absent") < absent / 2))
         return false;
-    const Phrase level = describe_level(bare, shared);
+    const Phrase level = describe_level(bare, shared & ~sheet_set(bare.sheet, "source"));
     finding_say(finding,
                 phrase("A filter stops penetration: %s%s%sthe database gets %s queries for absent keys with no "
                        "filter, against %s.",
@@ -200,7 +200,7 @@ static void conclude(Rows all, Finding *finding) {
         if (rows_vary(rows, "source"))
             finding_range(finding, points, "db_queries", "The number of database queries");
         say_load(rows, finding);
-        say_what_filters_stop(rows, finding);
+        say_what_filters_stop(rows_vary(rows, "source") ? rows_where(rows, "source", "live") : rows, finding);
         say_costs(points, finding);
         say_recovery(rows, finding);
         say_abandoned(rows, finding);
