@@ -33,6 +33,10 @@ for purpose in "$@"; do
         header zlib.h zlib1g-dev
         header bloom.h libbloom-dev
         ;;
+    perf)
+        env time --version >/dev/null 2>&1 || need time
+        program perl perl-base
+        ;;
     aarch64)
         program aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
         [ -e /usr/aarch64-linux-gnu/include/stdio.h ] || need libc6-dev-arm64-cross

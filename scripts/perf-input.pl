@@ -1,0 +1,41 @@
+#!/usr/bin/perl
+# Writes a key file or a trace for the benchmarks.
+#
+#   perf-input.pl FORMAT COUNT
+#
+# A trace has COUNT reads, 10,000 a second, Zipf 0.99 over half as many keys. They are the same in every format.
+use strict;
+use warnings;
+
+my ($format, $count) = @ARGV;
+my %keys = (
+    'keys-lines' => sub { "student:$_[1]\n" },
+    'keys-csv'   => sub { "$_[0],\"Name, $_[0]\",user$_[1]\@example.com\n" },
+);
+my %traces = (    # of the time in seconds, and the id
+    'lines'          => sub { "item:$_[1]\n" },
+    'csv'            => sub { sprintf "%.4f,item:%d,get\n", @_ },
+    'twitter'        => sub { sprintf "%d,q:q:1:%012x,18,100,7,get,0\n", @_ },
+    'meta-kvcache'   => sub { sprintf "%d,%x,18,GET,1,100,0\n", @_ },
+    'redis-monitor'  => sub { sprintf "%.6f [0 127.0.0.1:5000] \"GET\" \"item:%d\"\n", 1.7e9 + $_[0], $_[1] },
+    'oracle-general' => sub { pack 'L<Q<L<q<', @_, 100, -1 },
+);
+my %headers = (
+    'keys-csv'     => "id,name,email\n",
+    'csv'          => "time,key,op\n",
+    'meta-kvcache' => "op_time,key,key_size,op,op_count,size,ttl\n",
+);
+my $write = defined $count && ($keys{$format} // $traces{$format})
+    or die "usage: perf-input.pl FORMAT COUNT, where FORMAT is one of @{[sort keys %keys, keys %traces]}\n";
+
+# Zipf by the inverse of its continuous distribution, which is near enough for timing.
+my $power = 1 - 0.99;
+my ($low, $high) = (0.5**$power, ($count / 2 + 0.5)**$power);
+srand 1;
+binmode STDOUT;
+print $headers{$format} // '';
+for my $i (0 .. $count - 1) {
+    my $rank = $keys{$format} ? $i : int(($low + rand($high - $low))**(1 / $power) + 0.5);
+    print $write->($keys{$format} ? $i : $i / 10000, $rank * 2654435761 % 2**40);
+}
+close STDOUT or die "cannot write: $!\n";
