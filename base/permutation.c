@@ -1,6 +1,8 @@
 // Rounds of add, multiply and xor-shift permute the next power of two; a value past the size goes round again.
 #include "base/permutation.h"
 
+#include <string.h>
+
 enum { APPLIED_AT_ONCE = 512 };
 
 static const uint64_t multiplier = UINT64_C(0xff51afd7ed558ccd), inverse = UINT64_C(0x4f74430c22a54005);
@@ -15,6 +17,7 @@ Permutation permutation_make(uint64_t size, Pcg *pcg) {
 }
 
 static inline uint64_t scramble(const Permutation *permutation, uint64_t value) {
+#pragma GCC unroll 3
     for (size_t round = 0; round < PERMUTATION_ROUNDS; round++) {
         value = (value + permutation->keys[round]) * multiplier & permutation->mask;
         value ^= value >> permutation->shift;
@@ -42,20 +45,22 @@ void permutation_apply(const Permutation *permutation, uint64_t *positions, size
     const Permutation local = *permutation;
     for (size_t start = 0; start < count; start += APPLIED_AT_ONCE) {
         uint64_t *part = positions + start;
-        uint16_t open[APPLIED_AT_ONCE];
+        uint16_t open[APPLIED_AT_ONCE], again[APPLIED_AT_ONCE];
         size_t left = 0;
         for (size_t i = 0, end = min_u64(APPLIED_AT_ONCE, count - start); i < end; i++) {
             open[left] = (uint16_t)i;
             left += part[i] < local.size;
         }
         while (left > 0) {
-            const size_t round = left;
+            const size_t listed = left;
+            for (size_t i = 0; i < listed; i++)
+                part[open[i]] = scramble(&local, part[open[i]]);
             left = 0;
-            for (size_t i = 0; i < round; i++) {
-                const uint16_t at = open[left] = open[i];
-                part[at] = scramble(&local, part[at]);
-                left += part[at] >= local.size;
+            for (size_t i = 0; i < listed; i++) {
+                again[left] = open[i];
+                left += part[open[i]] >= local.size;
             }
+            memcpy(open, again, left * sizeof *open);
         }
     }
 }

@@ -3,7 +3,7 @@
 // victims are known far enough ahead to be prefetched. When the ring is full, its live stamps are packed together.
 #include "harness/sim/eviction.h"
 
-enum { RING_LEAST = 1024, ROOMY_BELOW = 1 << 23, SCOUTED_WORDS = 2, PACK_AHEAD = 16 };
+enum { RING_LEAST = 1024, ROOMY_BELOW = 1 << 23, SCOUTED_WORDS = 2, RING_AHEAD = 512, DEFERRED = 64, PACK_AHEAD = 16 };
 
 typedef struct {
     Evictor evictor;
@@ -12,12 +12,23 @@ typedef struct {
     uint64_t size;       // a power of two
     uint64_t tail, head; // stamps before the tail are dead
     uint64_t scouted;    // the entries of stamps before this have been prefetched
+    // Stamps that a use has replaced, but that are still marked. Their words are fetched meanwhile.
+    size_t replaced_count;
+    uint32_t replaced[DEFERRED];
 } Queue;
 
 static uint64_t *live_word(const Queue *queue, uint64_t stamp) {
     return &queue->live[(stamp & (queue->size - 1)) / 64];
 }
 static RequestKey *key_of(const Queue *queue, uint64_t stamp) { return &queue->keys[stamp & (queue->size - 1)]; }
+
+static void unmark(Queue *queue, uint32_t place) { queue->live[place / 64] &= ~(UINT64_C(1) << place % 64); }
+
+static void unmark_replaced(Queue *queue) {
+    for (size_t i = 0, count = queue->replaced_count; i < count; i++)
+        unmark(queue, queue->replaced[i]);
+    queue->replaced_count = 0;
+}
 
 static void release(Evictor *evictor) {
     const Queue *queue = (Queue *)evictor;
@@ -44,6 +55,7 @@ static void pack(Queue *from, Queue *to) {
 }
 
 static bool __attribute__((noinline)) make_room(Queue *queue) {
+    unmark_replaced(queue);
     uint64_t count = 0;
     for (uint64_t word = 0; word < queue->size / 64; word++)
         count += (uint64_t)__builtin_popcountll(queue->live[word]);
@@ -74,32 +86,48 @@ static inline bool add(Evictor *evictor, RequestKey key, Entry *entry, int64_t n
     if (queue->head - queue->tail == queue->size && !make_room(queue))
         return false;
     const uint64_t place = queue->head++ & (queue->size - 1);
+    __builtin_prefetch(key_of(queue, place + RING_AHEAD / 8), 1);
     queue->keys[place] = key;
     queue->live[place / 64] |= UINT64_C(1) << place % 64;
     entry->place = (uint32_t)place;
     return true;
 }
 
-static inline void remove_entry(Evictor *evictor, const Entry *entry) {
-    ((Queue *)evictor)->live[entry->place / 64] &= ~(UINT64_C(1) << entry->place % 64);
-}
+static void remove_entry(Evictor *evictor, const Entry *entry) { unmark((Queue *)evictor, entry->place); }
 
 static bool use(Evictor *evictor, RequestKey key, Entry *entry, int64_t now_ns) {
-    remove_entry(evictor, entry);
+    Queue *queue = (Queue *)evictor;
+    if (queue->replaced_count == DEFERRED)
+        unmark_replaced(queue);
+    queue->replaced[queue->replaced_count++] = entry->place;
+    __builtin_prefetch(&queue->live[entry->place / 64], 1);
     return add(evictor, key, entry, now_ns);
+}
+
+// Fetches the ring far ahead of the tail, and the entries of the stamps nearer to it.
+static void scout(Queue *queue) {
+    queue->scouted = max_u64(queue->scouted, queue->tail);
+    for (; queue->scouted <= queue->tail + 64 * SCOUTED_WORDS; queue->scouted += 64) {
+        for (uint64_t i = 0; i < 64; i += 8)
+            __builtin_prefetch(key_of(queue, queue->scouted + RING_AHEAD + i));
+        for (uint64_t bits = *live_word(queue, queue->scouted); bits != 0; bits &= bits - 1)
+            sparse_prefetch(queue->evictor.entries, *key_of(queue, queue->scouted + (uint64_t)__builtin_ctzll(bits)));
+    }
 }
 
 // The tail stays on a word's boundary, so the head never shares a word with it.
 static RequestKey victim(Evictor *evictor, int64_t now_ns) {
     (void)now_ns;
-    Queue *queue = (Queue *)evictor;
-    while (*live_word(queue, queue->tail) == 0)
-        queue->tail += 64;
-    queue->scouted = max_u64(queue->scouted, queue->tail);
-    for (; queue->scouted <= queue->tail + 64 * SCOUTED_WORDS; queue->scouted += 64)
-        for (uint64_t bits = *live_word(queue, queue->scouted); bits != 0; bits &= bits - 1)
-            sparse_prefetch(evictor->entries, *key_of(queue, queue->scouted + (uint64_t)__builtin_ctzll(bits)));
-    return *key_of(queue, queue->tail + (uint64_t)__builtin_ctzll(*live_word(queue, queue->tail)));
+    for (Queue *queue = (Queue *)evictor;; unmark_replaced(queue)) {
+        while (*live_word(queue, queue->tail) == 0)
+            queue->tail += 64;
+        scout(queue);
+        const uint64_t place =
+            (queue->tail + (uint64_t)__builtin_ctzll(*live_word(queue, queue->tail))) & (queue->size - 1);
+        const Entry *entry = entry_find(evictor->entries, queue->keys[place]);
+        if (entry != NULL && entry->place == place)
+            return queue->keys[place];
+    }
 }
 
 const EvictorType lru_evictor = {sizeof(Queue), 64, add, use, remove_entry, victim, release};

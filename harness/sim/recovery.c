@@ -14,12 +14,13 @@ static const double failure_margin = 0.01, latency_margin = 1.5;
 // An event that lasts to the end is the background against which the others are judged.
 Recovery recovery_make(const TrafficPlan *plan) {
     const Case *c = plan->c;
-    Recovery recovery = {.trouble_s = INFINITY, .calm_s = -INFINITY, .has_events = c->event_count > 0};
+    Recovery recovery = {.trouble_s = INFINITY, .calm_s = -INFINITY};
     recovery.query_ms = (database_service_ns(&c->database) + 3 * (double)c->cache.latency_ns) / MILLISECOND_NS;
     for (const EventSettings *event = c->events; event < c->events + c->event_count; event++) {
         int64_t end_ns = event_end_ns(event);
         if (event->type == EVENT_FILTER_REBUILD && event->for_ns == TIME_NEVER && plan->has_filter)
             end_ns += traffic_plan_scan_ns(plan, plan->rows);
+        recovery.has_events |= event->at_ns > 0 || end_ns < plan->duration_ns;
         if (end_ns >= plan->duration_ns)
             continue;
         recovery.trouble_s = fmin(recovery.trouble_s, time_seconds(event->at_ns));
