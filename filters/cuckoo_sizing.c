@@ -191,15 +191,19 @@ static bool size_for_rate(const FilterPlan *plan, CuckooShape *shape, uint64_t n
     const double keys = (double)plan->capacity, most_matches = -log1p(-plan->fpr);
     const CuckooShape asked = *shape;
     uint64_t least_bytes = UINT64_MAX;
-    for (uint64_t bits = widest; bits >= narrowest; bits--) {
+    for (uint64_t bits = narrowest; bits <= widest; bits++) {
         CuckooShape trial = asked;
         trial.fingerprint_bits = bits;
-        if (asked.buckets == COUNT_UNSET)
+        if (asked.buckets == COUNT_UNSET) {
+            trial.buckets = plan->capacity / trial.bucket_size;
+            if (cuckoo_bytes(&trial) > least_bytes) // even if it could fill every slot
+                break;
             trial.buckets = max_u64(least_buckets(trial, plan->capacity),
                                     2 * count_from(ceil(keys / fingerprints(&trial) / most_matches)));
-        else if (forecast(trial, keys, RISK_EVEN).matches > most_matches)
+        } else if (forecast(trial, keys, RISK_EVEN).matches > most_matches) {
             continue;
-        if (trial.buckets <= most_buckets && cuckoo_bytes(&trial) < least_bytes) {
+        }
+        if (trial.buckets <= most_buckets && cuckoo_bytes(&trial) <= least_bytes) {
             least_bytes = cuckoo_bytes(&trial);
             *shape = trial;
         }
