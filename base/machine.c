@@ -50,12 +50,21 @@ static uint64_t cgroup_limit(const char *label, const char *root, const char *fi
     return limit;
 }
 
+// What a limit leaves, once this process's own use is taken off: `used` is a label in its status.
+static uint64_t left_of(uint64_t limit, const char *used, uint64_t reserved) {
+    const uint64_t known = limit == UINT64_MAX ? UINT64_MAX : read_limit("/proc/self/status", used, 1024);
+    return limit - min_u64(limit, (known == UINT64_MAX ? 0 : known) + reserved);
+}
+
 uint64_t machine_memory_available(void) {
-    struct rlimit space = {.rlim_cur = RLIM_INFINITY};
+    struct rlimit space = {.rlim_cur = RLIM_INFINITY}, data = space;
     getrlimit(RLIMIT_AS, &space);
-    return min_u64(min_u64(read_limit("/proc/meminfo", "MemAvailable:", 1024), space.rlim_cur),
-                   min_u64(cgroup_limit("0::", "/sys/fs/cgroup", "memory.max"),
-                           cgroup_limit(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes")));
+    getrlimit(RLIMIT_DATA, &data);
+    const uint64_t group = min_u64(cgroup_limit("0::", "/sys/fs/cgroup", "memory.max"),
+                                   cgroup_limit(":memory:", "/sys/fs/cgroup/memory", "memory.limit_in_bytes"));
+    return min_u64(min_u64(read_limit("/proc/meminfo", "MemAvailable:", 1024), left_of(group, "RssAnon:", 0)),
+                   min_u64(left_of(space.rlim_cur, "VmSize:", MACHINE_THREAD_BYTES),
+                           left_of(data.rlim_cur, "VmData:", MACHINE_THREAD_BYTES / 4)));
 }
 
 MachineText machine_processor(void) {

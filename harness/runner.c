@@ -59,7 +59,8 @@ static unsigned jobs_that_fit(const Run *run, ExperimentKind kind) {
     for (uint64_t number = 0; number < case_count(run); number++)
         largest = max_u64(largest, run->needs[case_index(run, number)].of[kind].memory_bytes);
     const uint64_t wanted = experiments[kind]->timed ? 1 : run->jobs;
-    return (unsigned)max_u64(1, min_u64(wanted, machine_memory_available() / 10 * 9 / largest));
+    return (unsigned)max_u64(1,
+                             min_u64(wanted, machine_memory_available() / 10 * 9 / (largest + MACHINE_THREAD_BYTES)));
 }
 
 static bool add_row(Sink *sink, const Table *table, const void *row, Error *error) {

@@ -53,8 +53,7 @@ static bool insert_row(Filling *filling, const KeyBatch *key, Elapsed *elapsed, 
         accepted |= status != INSERT_REFUSED;
         held.count += copy == 0;
     }
-    trial_record(trial, accepted);
-    return true;
+    return trial_record(trial, accepted, error);
 }
 
 static bool insert_step(Filling *filling, uint64_t end, FillRow *row, Error *error) {

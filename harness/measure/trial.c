@@ -29,7 +29,6 @@ static uint64_t refusal_bytes(const Trial *trial) { return divide_up(trial->keys
 bool trial_open(Trial *trial, const Case *c, uint64_t inserts, Error *error) {
     *trial = (Trial){0};
     return case_plan(c, inserts, &trial->keys, &trial->plan, error) &&
-           (trial->refusals = memory_table(refusal_bytes(trial), error)) != NULL &&
            (trial->buffer = key_buffer_create(trial->keys.profile.longest, error)) != NULL &&
            (trial->filter = filter_create(&trial->plan, error)) != NULL;
 }
@@ -48,10 +47,18 @@ KeySource trial_rows(const Trial *trial) {
     return keyspace_source(&trial->keys, trial->first, trial->end - trial->first);
 }
 
-void trial_record(Trial *trial, bool accepted) {
-    if (!accepted)
+bool trial_record(Trial *trial, bool accepted, Error *error) {
+    if (!accepted) {
+        if (trial->refusals == NULL && (trial->refusals = memory_table(refusal_bytes(trial), error)) == NULL)
+            return false;
         trial->refusals[trial->end / 64] |= UINT64_C(1) << trial->end % 64;
+    }
     trial->end++;
+    return true;
+}
+
+static bool was_refused(const Trial *trial, uint64_t row) {
+    return trial->refusals != NULL && (trial->refusals[row / 64] >> row % 64 & 1) != 0;
 }
 
 bool trial_grow_to(Trial *trial, uint64_t end, Sink *sink, Error *error) {
@@ -70,7 +77,8 @@ bool trial_grow_to(Trial *trial, uint64_t end, Sink *sink, Error *error) {
         trial->refused += refused;
         trial->end += refused == 0 ? batch.count : 0;
         for (size_t i = 0; refused > 0 && i < batch.count; i++)
-            trial_record(trial, statuses[i] != INSERT_REFUSED);
+            if (!trial_record(trial, statuses[i] != INSERT_REFUSED, error))
+                return false;
         sink_progress(sink, 0.6 * (double)trial->end / (double)trial->keys.total);
     }
     return true;
@@ -94,7 +102,7 @@ static void count_missing(Trial *trial, Snapshot *snapshot) {
         const uint64_t missing = filter_tally(found, batch.count, 0);
         snapshot->false_negatives += missing;
         for (size_t i = 0; missing > 0 && i < batch.count; i++)
-            snapshot->lost += !found[i] && (trial->refusals[(row + i) / 64] >> (row + i) % 64 & 1) == 0;
+            snapshot->lost += !found[i] && !was_refused(trial, row + i);
     }
 }
 

@@ -10,7 +10,7 @@ typedef struct {
     Filter *filter;
     uint64_t first, end; // the rows from `first` up to `end` should be in the filter
     uint64_t refused;
-    uint64_t *refusals; // a bit for each row that was never accepted
+    uint64_t *refusals; // a bit for each row that was never accepted; NULL until there is one
     KeyBuffer *buffer;
 } Trial;
 
@@ -29,7 +29,7 @@ KeyBatch trial_next_rows(Trial *trial, uint64_t end);
 // The rows that should be in the filter.
 KeySource trial_rows(const Trial *trial);
 // Records what became of the next row.
-void trial_record(Trial *trial, bool accepted);
+bool trial_record(Trial *trial, bool accepted, Error *error);
 
 // Inserts the rows before `end` in batches, or builds a static filter from them.
 bool trial_grow_to(Trial *trial, uint64_t end, Sink *sink, Error *error);

@@ -141,6 +141,23 @@ TEST(a_publication_that_was_cut_short_is_completed) {
     assert_false(exists(out, "fill.csv") || exists(out, ".filterbench-complete"));
 }
 
+TEST(a_memory_limit_lowers_the_jobs_or_refuses_the_run) {
+    if (COMMAND("sh", "-c", "ulimit -v 400000 && exec \"$@\"", "sh", program_path(), "--version").status != 0)
+        skip(); // a sanitizer or an emulator reserves more address space than this
+    static const struct {
+        const char *limit, *scenario;
+        int status;
+    } cases[] = {{"-v", "keys: {count: 100}\nfilters: {type: bloom, hashes: 1, memory: [170MB, 171MB]}", 0},
+                 {"-v", "keys: {count: 100}\nfilters: {type: bloom, memory: 400MB}", 2},
+                 {"-d", "keys: {count: 100}\nfilters: {type: bloom, memory: 400MB}", 2}};
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        const Outcome outcome = COMMAND("sh", "-c", scratch_text("ulimit %s 400000 && exec \"$@\"", cases[i].limit),
+                                        "sh", program_path(), "run", scratch_file("case.yaml", cases[i].scenario),
+                                        "--jobs", "2", "--no-plots", "--out", scratch_folder());
+        require(outcome.status == cases[i].status, "case %zu: status %d: %s", i, outcome.status, outcome.err);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jobs_kernels_and_the_resolved_file_change_nothing),
@@ -151,6 +168,7 @@ int main(void) {
         cmocka_unit_test(an_interrupted_run_leaves_the_earlier_results_whole),
         cmocka_unit_test(a_failed_write_leaves_the_earlier_results_whole),
         cmocka_unit_test(a_publication_that_was_cut_short_is_completed),
+        cmocka_unit_test(a_memory_limit_lowers_the_jobs_or_refuses_the_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
