@@ -68,20 +68,17 @@ static bool check_declarations(const FilterbenchFilter *filter, Error *error) {
     return true;
 }
 
-static bool is_common(const char *name) {
-    static const char *const read_by_scenarios[] = {"type", "name", "location", "sync"};
-    for (size_t i = 0; i < LENGTH(read_by_scenarios); i++)
-        if (setting_same_name(read_by_scenarios[i], name))
-            return true;
-    return setting_find(&filter_settings, name) != NULL;
+static bool is_common(const char *name, const SettingTable *shared) {
+    return setting_same_name("type", name) || setting_same_name("name", name) ||
+           setting_find(&filter_settings, name) != NULL || setting_find(shared, name) != NULL;
 }
 
-static bool check_settings(const SettingTable *table, Error *error) {
+static bool check_settings(const SettingTable *table, const SettingTable *shared, Error *error) {
     for (size_t i = 0; i < table->count; i++) {
         const Setting *setting = &table->settings[i];
-        if (is_common(setting->name) || setting_find(table, setting->name) != setting)
+        if (is_common(setting->name, shared) || setting_find(table, setting->name) != setting)
             return error_set(error, ERROR_INPUT, "the setting '%s' is %s; give it another name", setting->name,
-                             is_common(setting->name) ? "one that all filters share" : "declared twice");
+                             is_common(setting->name, shared) ? "one that all filters share" : "declared twice");
         Value value;
         if (!setting_parse(setting, setting->fallback, &value, error))
             return error_prefix(error, "the default of ");
@@ -106,7 +103,7 @@ static bool open_plugin(Plugin *plugin, const Registry *registry, const char *pa
     if (!check_filter(plugin->filter, registry, error) || !check_declarations(plugin->filter, error))
         return false;
     plugin_adapt(plugin);
-    return check_settings(&plugin->type.settings, error);
+    return true;
 }
 
 static void close_plugin(Plugin *plugin) {
@@ -115,13 +112,13 @@ static void close_plugin(Plugin *plugin) {
     free(plugin);
 }
 
-bool registry_load_plugin(Registry *registry, const char *path, Error *error) {
+bool registry_load_plugin(Registry *registry, const char *path, const SettingTable *shared, Error *error) {
     if (registry->count == REGISTRY_MOST)
         return error_set(error, ERROR_INPUT, "too many plug-ins: one run holds %d filter types", REGISTRY_MOST);
     Plugin *plugin = calloc(1, sizeof *plugin);
     if (plugin == NULL)
         return error_no_memory(error);
-    if (!open_plugin(plugin, registry, path, error)) {
+    if (!open_plugin(plugin, registry, path, error) || !check_settings(&plugin->type.settings, shared, error)) {
         close_plugin(plugin);
         return error_prefix(error, "plug-in %s: ", path);
     }

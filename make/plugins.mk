@@ -19,3 +19,4 @@ $(BUILD)/plugins/faulty-%.so: tests/plugins/faulty.c plugins/filterbench.h
 	$(Q)$(PLUGIN_CC) $(if $(filter UNNAMED,$*),-Dfilterbench_filter=misspelled,-DFAULT=$*) -o $@ $<
 
 $(BUILD)/tests/plugins/test_plugins.run: $(PLUGINS) $(PLUGIN_FAULTS:%=$(BUILD)/plugins/faulty-%.so)
+$(BUILD)/tests/harness/tune/test_tune.run: $(BUILD)/plugins/faulty-SHORT_DIGESTS.so

@@ -31,7 +31,8 @@ bool options_registry(const Arguments *arguments, Registry *registry, Error *err
         return error_set(error, ERROR_INPUT, "--isa: this CPU lacks %s; its best is %s", name, isa_names[isa_best()]);
     *arguments->loaded = registry_make((Isa)isa.word);
     for (const Given *given = arguments->given; given < arguments->given + arguments->given_count; given++)
-        if (given->option == &plugin_option && !registry_load_plugin(arguments->loaded, given->value, error))
+        if (given->option == &plugin_option &&
+            !registry_load_plugin(arguments->loaded, given->value, &deployment_settings, error))
             return false;
     *registry = *arguments->loaded;
     return true;

@@ -174,6 +174,12 @@ const Item *cases_item(const Scenario *scenario, uint64_t index, const char *pat
     return section != SECTION_COUNT ? &scenario->sections[section] : group.filter;
 }
 
+const Setup *cases_setup(const Scenario *scenario, uint64_t index) {
+    Group group;
+    find_group(scenario, index, &group);
+    return group.setup;
+}
+
 Origin cases_origin(const Scenario *scenario, uint64_t index, const char *path) {
     const Assignment *assignment = cases_assignment(scenario, index, path);
     if (assignment != NULL)

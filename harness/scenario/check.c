@@ -23,22 +23,34 @@ void check_keys(const Scenario *scenario, Mistakes *mistakes) {
     }
 }
 
-// Takes the event that an error is about out of the case, so that the others can be checked.
-static bool drop_event(const Scenario *scenario, Case *c, const Error *error) {
-    const Item *item = cases_item(scenario, c->index, error->setting);
-    for (size_t i = 0; i < c->event_count; i++) {
-        if (c->events[i].name == item->name && item->section == SECTION_EVENTS) {
-            memmove(&c->events[i], &c->events[i + 1], (--c->event_count - i) * sizeof c->events[0]);
+// False if the item is not an event of the case.
+static bool drop_event(Case *c, const Item *item) {
+    for (size_t i = 0; i < c->event_count && item->section == SECTION_EVENTS; i++) {
+        if (c->events[i].name == item->name) {
+            c->event_count--;
+            memmove(&c->events[i], &c->events[i + 1], (c->event_count - i) * sizeof c->events[0]);
             return true;
         }
     }
     return false;
 }
 
-static bool check_memory(const Case *c, const Needs *needs, uint64_t available, Error *error) {
-    if (needs->memory_bytes <= available)
+// Takes what an error is about out of the case, so that the mistakes behind it show too. False if it cannot.
+static bool set_aside(const Scenario *scenario, Case *c, const Error *error) {
+    const bool about_filter = strncmp(error->setting, "filter.", strlen("filter.")) == 0;
+    if (!about_filter || strcmp(c->filter.type->name, "none") == 0)
+        return drop_event(c, cases_item(scenario, c->index, error->setting));
+    c->filter = filter_spec(registry_make(ISA_BASELINE).types[0]); // none
+    return true;
+}
+
+static bool check_experiment(const Case *c, ExperimentKind kind, uint64_t available, Needs *needs, Error *error) {
+    if (!c->runs[kind])
         return true;
-    return error_setting(error, "filter", "a case of '%s' needs %s of memory, but only %s is available", c->filter.name,
+    if (!experiments[kind]->check(c, needs, error))
+        return false;
+    return needs->memory_bytes <= available ||
+           error_setting(error, "filter", "a case of '%s' needs %s of memory, but only %s is available", c->filter.name,
                          text_bytes((double)needs->memory_bytes).text, text_bytes((double)available).text);
 }
 
@@ -51,14 +63,9 @@ static void check_case(const Scenario *scenario, Case *c, uint64_t available, Ca
         return;
     }
     for (ExperimentKind kind = 0; kind < EXPERIMENT_COUNT; kind++) {
-        Needs *wanted = &needs->of[kind];
-        while (c->runs[kind] &&
-               !(experiments[kind]->check(c, wanted, &error) && check_memory(c, wanted, available, &error))) {
+        while (!check_experiment(c, kind, available, &needs->of[kind], &error)) {
             report(scenario, c, &error, mistakes);
-            // Whatever was at fault steps aside, so that the mistakes behind it show too.
-            if (strncmp(error.setting, "filter.", strlen("filter.")) == 0 && strcmp(c->filter.type->name, "none") != 0)
-                c->filter = filter_spec(registry_make(ISA_BASELINE).types[0]);
-            else if (!drop_event(scenario, c, &error))
+            if (!set_aside(scenario, c, &error))
                 break;
         }
     }
@@ -69,12 +76,9 @@ static void skip_broken(const Scenario *scenario, Case *c) {
     for (SectionId section = SECTION_KEYS; section < SECTION_COUNT; section++)
         if (scenario->sections[section].broken && sections[section].starts_experiment)
             c->runs[sections[section].experiment] = false;
-    for (const Item *event = scenario->events; event < scenario->events + scenario->event_count; event++) {
-        Error about = {.kind = ERROR_INPUT};
-        snprintf(about.setting, sizeof about.setting, "events.%s", event->name);
-        if (event->broken)
-            drop_event(scenario, c, &about);
-    }
+    for (const Item *event = scenario->events; event < scenario->events + scenario->event_count; event++)
+        if (event->broken && setup_has_event(cases_setup(scenario, c->index), event))
+            drop_event(c, event);
 }
 
 void check_cases(const Scenario *scenario, CaseNeeds *needs, Mistakes *mistakes) {

@@ -93,6 +93,8 @@ const Assignment *cases_assignment(const Scenario *scenario, uint64_t index, con
 // The item that a path such as `cache.ttl` or `events.NAME` leads to in a case. For any other path, its filter.
 const Item *cases_item(const Scenario *scenario, uint64_t index, const char *path);
 
+const Setup *cases_setup(const Scenario *scenario, uint64_t index);
+
 // The line of the setting, or else of its item.
 Origin cases_origin(const Scenario *scenario, uint64_t index, const char *path);
 

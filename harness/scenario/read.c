@@ -130,23 +130,38 @@ static void change_setup(Reader *reader, const char *path, const Node *node) {
     mistake(reader->mistakes, node->origin, "the path must be setups.NAME.SECTION.SETTING, with a setup's name");
 }
 
-// PATH=VALUE as a map's member. The value is YAML only if it starts like it, so that `prefix=student:` needs no quotes.
+// Whether the path's last word names a section's text or path.
+static bool takes_text(const char *path) {
+    const char *dot = strrchr(path, '.');
+    for (SectionId section = SECTION_TOP; section < SECTION_COUNT; section++) {
+        const Setting *setting = setting_find(sections[section].table, dot != NULL ? dot + 1 : path);
+        if (setting != NULL && (setting->kind == SETTING_TEXT || setting->kind == SETTING_PATH))
+            return true;
+    }
+    return false;
+}
+
+// PATH=VALUE as a map's member. The value is YAML only if it starts like it, and a text only if it is quoted, so that
+// `prefix=student:` and `prefix={user}:` need no quotes.
 static bool parse_override(Reader *reader, const char *override, Node *member) {
     const Origin origin = {0, override};
     const size_t length = strcspn(override, "=");
     if (override[length] == '\0' || length == 0)
         return mistake(reader->mistakes, origin, "write PATH=VALUE, as in cache.ttl=5m");
+    const char *path = arena_print(&reader->scenario->arena, "%.*s", (int)length, override);
+    if (path == NULL)
+        return mistake(reader->mistakes, origin, "out of memory");
     const char *value = override + length + 1;
     *member = (Node){value[0] == '\0' ? NODE_EMPTY : NODE_TEXT, .text = value};
-    if (value[0] != '\0' && strchr("[{\"'", value[0]) != NULL) {
+    if (value[0] != '\0' && strchr(takes_text(path) ? "\"'" : "[{\"'", value[0]) != NULL) {
         const Node *parsed = document_parse(value, strlen(value), override, &reader->scenario->arena, reader->mistakes);
         if (parsed == NULL)
             return false;
         *member = *parsed;
     }
     member->origin = origin;
-    member->key = arena_print(&reader->scenario->arena, "%.*s", (int)length, override);
-    return member->key != NULL;
+    member->key = path;
+    return true;
 }
 
 // A path can name only an item that is defined, and a setup changes the scenario as --set leaves it.

@@ -1,5 +1,6 @@
 // Reads one setting's value: a single one, a list, or a range with a step.
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -31,6 +32,9 @@ const char *read_name(Reader *reader, const Node *node) {
 static const char *absolute_path(Reader *reader, const Node *node) {
     if (node->text[0] == '/' || strcmp(node->text, "-") == 0)
         return node->text;
+    const char *home = getenv("HOME");
+    if (strncmp(node->text, "~/", 2) == 0 && home != NULL)
+        return arena_print(&reader->scenario->arena, "%s%s", home, node->text + 1);
     // A path on the command line is relative to where it was typed.
     const Scenario *scenario = reader->scenario;
     const char *base = node->origin.override != NULL ? scenario->working_folder : scenario->folder;
@@ -78,6 +82,13 @@ static bool parse_step(const Setting *setting, const char *text, Range *range, E
     return true;
 }
 
+// `1..10M step 1M` most likely means 1M to 10M. Read as written, its steps would miss the end.
+static bool lacks_first_unit(const char *from, const char *to, const Range *range, long double steps) {
+    static const char plain[] = "0123456789. ";
+    return !range->geometric && from[strspn(from, plain)] == '\0' && to[strspn(to, plain)] != '\0' &&
+           strtod(from, NULL) > 0 && strtod(from, NULL) < strtod(to, NULL) && fabsl(steps - roundl(steps)) > 1e-9L;
+}
+
 static bool parse_range(const Setting *setting, const char *text, Range *range, Error *error) {
     *range = (Range){.count = 1};
     char from[192];
@@ -107,6 +118,10 @@ static bool parse_range(const Setting *setting, const char *text, Range *range, 
         range->geometric ? logl(range->last / start) / logl(range->step) : (range->last - start) / range->step;
     if (steps >= CASES_MOST)
         return error_set(error, ERROR_INPUT, "%s: the range has more values than the limit of 1M cases", setting->name);
+    if (lacks_first_unit(from, to, range, steps))
+        return error_set(error, ERROR_INPUT,
+                         "%s: in '%s' only the end has a unit; give both ends theirs, as in 1M..10M", setting->name,
+                         text);
     range->count = (size_t)(steps + 1e-9L) + 1;
     if (range->count == 1 && range->last > start)
         return error_set(error, ERROR_INPUT, "%s: the step (1 unless given) is larger than the range; add 'step SIZE'",

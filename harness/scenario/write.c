@@ -68,11 +68,18 @@ static void put_assignment(Writer *writer, const char *key, const Assignment *as
     }
 }
 
+// Of what was set on the winner's filter, that which leaves its design and size alone still holds.
+static bool stands(const Writer *writer, const Assignment *assignment) {
+    return writer->winner == NULL || assignment->item->section != SECTION_FILTERS ||
+           (assignment->item->name == writer->winner->filter.name && assignment->offset == offsetof(Case, deployment));
+}
+
 // The settings that were given, in their order, which is the order of the sweep; then the rest, from `values`.
 static void put_settings(Writer *writer, const Item *item, const Case *values) {
     const bool traffic = writer->scenario->runs[EXPERIMENT_TRAFFIC];
     for (const Assignment *given = item->assignments; given != NULL; given = given->next)
-        put_assignment(writer, given->setting->name, given);
+        if (stands(writer, given))
+            put_assignment(writer, given->setting->name, given);
     for (const Part *part = item->parts.list; part < item->parts.list + item->parts.count; part++) {
         const size_t offset = item->section == SECTION_EVENTS ? offsetof(Case, events) : part->offset;
         for (size_t i = 0; i < part->table->count && (traffic || part->table != &deployment_settings); i++) {
@@ -84,7 +91,7 @@ static void put_settings(Writer *writer, const Item *item, const Case *values) {
             // What tune searches stays open.
             wanted &= rest.setting->search == NULL || !writer->scenario->for_tuning || writer->winner != NULL;
             for (const Assignment *given = item->assignments; given != NULL; given = given->next)
-                wanted &= !assignment_displaces(given, &rest);
+                wanted &= !stands(writer, given) || !assignment_displaces(given, &rest);
             if (wanted) {
                 put_word(writer, rest.setting->name);
                 put_value(writer, rest.setting, value);
@@ -103,15 +110,22 @@ static void put_item(Writer *writer, const Item *item, const Case *values) {
     close_map(writer);
 }
 
+// The winner's design and size, deployed as the file says: its case may have come from a setup that deploys it
+// otherwise.
+static void put_winner(Writer *writer, const Item *filter) {
+    Case values = *writer->winner;
+    values.deployment = filter->defaults->deployment;
+    put_item(writer, filter, &values);
+}
+
 static void put_filters(Writer *writer) {
     const Scenario *scenario = writer->scenario;
-    const Case *winner = writer->winner;
     open_list(writer, YAML_BLOCK_SEQUENCE_STYLE);
-    for (size_t i = 0; winner == NULL && i < scenario->filter_count; i++)
-        put_item(writer, &scenario->filters[i], scenario->filters[i].defaults);
-    if (winner != NULL) {
-        const FilterType *type = winner->filter.type;
-        put_item(writer, &(Item){SECTION_FILTERS, winner->filter.name, type, .parts = parts_of_filter(type)}, winner);
+    for (const Item *filter = scenario->filters; filter < scenario->filters + scenario->filter_count; filter++) {
+        if (writer->winner == NULL)
+            put_item(writer, filter, filter->defaults);
+        else if (filter->name == writer->winner->filter.name)
+            put_winner(writer, filter);
     }
     close_list(writer);
 }
@@ -132,13 +146,6 @@ static void put_events(Writer *writer, const Setup *owner) {
     close_list(writer);
 }
 
-// Of a setup's changes to the winner's filter, those that leave its design and size alone still hold.
-static bool override_stands(const Writer *writer, const Assignment *override) {
-    return writer->winner == NULL || override->item->section != SECTION_FILTERS ||
-           (strcmp(override->item->name, writer->winner->filter.name) == 0 &&
-            override->offset == offsetof(Case, deployment));
-}
-
 static void put_setup(Writer *writer, const Setup *setup) {
     open_map(writer);
     put_word(writer, "name");
@@ -149,7 +156,7 @@ static void put_setup(Writer *writer, const Setup *setup) {
             snprintf(key, sizeof key, "filters.%s.%s", override->item->name, override->setting->name);
         else
             snprintf(key, sizeof key, "%s", override->path);
-        if (override_stands(writer, override))
+        if (stands(writer, override))
             put_assignment(writer, key, override);
     }
     put_events(writer, setup);

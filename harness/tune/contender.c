@@ -17,12 +17,42 @@ static bool same_filter(const FilterSpec *a, const FilterSpec *b) {
     return a->name == b->name && same_values(&filter_settings, a, b) && same_values(&a->type->settings, a->own, b->own);
 }
 
-// The rows that a case adds: those of `accuracy` beyond what it deletes, or those of its traffic with four standard
-// deviations to spare.
+// The rows that a case adds: those of `accuracy`, or those of its traffic with four standard deviations to spare.
+// Rows deleted beforehand make room in a filter that has a capacity.
 static uint64_t rows_added(const Case *c) {
     const int64_t duration_ns = c->traffic.duration_ns != TIME_NEVER ? c->traffic.duration_ns : 60 * SECOND_NS;
     const double expected = c->runs[EXPERIMENT_TRAFFIC] ? c->traffic.inserts * (double)duration_ns / SECOND_NS : 0;
-    return max_u64(count_from(ceil(expected + 4 * sqrt(expected))), c->accuracy.additions);
+    const uint64_t room = c->filter.type->traits & FILTER_TAKES_CAPACITY ? c->accuracy.removals : 0;
+    return max_u64(count_from(ceil(expected + 4 * sqrt(expected))),
+                   c->accuracy.additions - min_u64(c->accuracy.additions, room));
+}
+
+static bool keys_of(const Case *c, KeySpace *keys, Error *error) {
+    return keyspace_make(keys, &c->keys, c->key_file, c->seed, rows_added(c), error);
+}
+
+// Whether two cases' keys differ in nothing but their number.
+static bool same_form(const Case *a, const Case *b) {
+    KeySettings resized = b->keys;
+    resized.count = a->keys.count;
+    resized.growth = a->keys.growth;
+    return a->key_file == b->key_file && same_values(&key_settings, &a->keys, &resized);
+}
+
+static bool add_form(Contender *contender, const Case *c, uint64_t rows, Error *error) {
+    for (size_t form = 0; form < contender->form_count; form++) {
+        Case known;
+        KeySpace keys;
+        scenario_case(contender->scenario, contender->forms[form], &known);
+        if (!same_form(&known, c))
+            continue;
+        if (!keys_of(&known, &keys, error))
+            return false;
+        contender->forms[form] = rows > keys.total ? c->index : known.index;
+        return true;
+    }
+    contender->forms[contender->form_count++] = c->index;
+    return true;
 }
 
 static void tighten(Goal *goal, const Goal *other) {
@@ -61,7 +91,7 @@ static bool add_condition(Contender *contender, const Case *c, Error *error) {
         return error_set(error, ERROR_INPUT, "tune takes at most %d cases for each filter, over setups and sweeps",
                          CONDITIONS_MOST);
     KeySpace keys;
-    if (!keyspace_make(&keys, &c->keys, c->key_file, c->seed, rows_added(c), error))
+    if (!keys_of(c, &keys, error) || !add_form(contender, c, keys.total, error))
         return false;
     Goal goal = c->goal;
     if (contender->condition_count > 0)
@@ -74,6 +104,19 @@ static bool add_condition(Contender *contender, const Case *c, Error *error) {
     contender->hardest.goal = goal;
     contender->conditions[contender->condition_count++] = c->index;
     return true;
+}
+
+static bool borrows_goal(const Contender *contender) {
+    for (size_t i = 0; i < contender->condition_count; i++) {
+        Case c;
+        KeySpace keys;
+        Error ignored; // add_condition made these keys before
+        scenario_case(contender->scenario, contender->conditions[i], &c);
+        if (c.goal.max_fpr == contender->hardest.goal.max_fpr && keys_of(&c, &keys, &ignored) &&
+            keys.total == contender->rows)
+            return false;
+    }
+    return !isnan(contender->hardest.goal.max_fpr);
 }
 
 // False if it should be left out altogether.
@@ -135,6 +178,7 @@ Contender *contenders_make(const Scenario *scenario, size_t *count, Error *error
     }
     for (size_t i = 0; i < all; i++) {
         table_blank(&tune_table, &contenders[i].row);
+        contenders[i].goal_borrowed = borrows_goal(&contenders[i]);
         if (admit(&contenders[i], scenario_gives(scenario, 0, "filters")))
             contenders[(*count)++] = contenders[i];
     }
@@ -148,4 +192,13 @@ Contender *contenders_make(const Scenario *scenario, size_t *count, Error *error
 void contender_case(const Contender *contender, uint64_t index, const FilterSpec *spec, Case *c) {
     scenario_case(contender->scenario, index, c);
     c->filter = *spec;
+}
+
+bool contender_on_form(const Contender *contender, size_t form, Contender *changed, Error *error) {
+    *changed = *contender;
+    scenario_case(contender->scenario, contender->forms[form], &changed->hardest);
+    changed->hardest.goal = contender->hardest.goal;
+    const bool ok = keys_of(&changed->hardest, &changed->keys, error);
+    changed->rows = changed->keys.total;
+    return ok;
 }

@@ -18,7 +18,10 @@ typedef struct {
     const Scenario *scenario;
     uint64_t conditions[CONDITIONS_MOST]; // its cases: each setup and each point of the other sweeps
     size_t condition_count;
-    Case hardest; // the one with the most keys; its goal is the tightest of all
+    Case hardest;                    // the one with the most keys; its goal is the tightest of all
+    bool goal_borrowed;              // that goal's rate comes from a case with fewer keys
+    uint64_t forms[CONDITIONS_MOST]; // of the cases whose keys look alike, the one with the most
+    size_t form_count;
     KeySpace keys;
     uint64_t rows; // the most keys that it must hold
 
@@ -39,6 +42,9 @@ Contender *contenders_make(const Scenario *scenario, size_t *count, Error *error
 
 // One of its cases, with `spec` as the filter.
 void contender_case(const Contender *contender, uint64_t index, const FilterSpec *spec, Case *c);
+
+// The contender as it would be if the case of one of its `forms` were the hardest.
+bool contender_on_form(const Contender *contender, size_t form, Contender *changed, Error *error);
 
 // Whether people can use it as it is: a twin of a library, or their own plug-in.
 static inline bool contender_deployable(const Contender *contender) {

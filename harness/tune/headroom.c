@@ -3,14 +3,22 @@
 
 #include "harness/tune/replica.h"
 
-enum { REPLICA_KEYS = 250000, PROBES_MOST = 2000000, STEPS_PER_TIME = 200 };
+enum { REPLICA_KEYS = 250000, PROBES_MOST = 2000000, STEPS_PER_TIME = 200, PROBED_STEPS_PER_TIME = 10 };
 
-static const double marks[HEADROOM_ROWS] = {1.5, 2, 5, 10};
+static const double marks[HEADROOM_ROWS] = {1.5, 2, 5, 10}, precision = 0.02;
+
+// The rate up to which the goal is known to hold. Under traffic that is no higher than a rate that was simulated.
+static double rate_limit(const Contender *contender) {
+    const Goal *goal = &contender->hardest.goal;
+    if (!goal_on_traffic(goal))
+        return goal->max_fpr;
+    const double own = fmax(contender->pick.rate, isnan(contender->row.fpr_model) ? contender->row.fpr_high : 0);
+    return fmin(goal->max_fpr, isnan(contender->traffic_rate) ? own : contender->traffic_rate);
+}
 
 // The first key count above `low`, and at most `high`, at which the model passes the limit; or COUNT_UNSET.
 static uint64_t model_breaks(const Contender *contender, uint64_t low, uint64_t high) {
-    const double limit =
-        fmin(contender->hardest.goal.max_fpr, contender->traffic_rate) / fmax(1, contender->correction);
+    const double limit = rate_limit(contender) / fmax(1, contender->correction);
     if (!(filter_model(&contender->pick.plan, (double)high) > limit))
         return COUNT_UNSET;
     while (low + 1 < high) {
@@ -20,23 +28,63 @@ static uint64_t model_breaks(const Contender *contender, uint64_t low, uint64_t 
     return high;
 }
 
-// Fills the replica in small steps, to see where the goal first breaks: by the rate, a refusal or the memory.
+static uint64_t full_keys(const Replica *replica) {
+    return count_from(round((double)replica->trial.end * replica->scale));
+}
+
+// Where the goal broke, by a refusal, the memory or the rate, since it held at `before` keys; or COUNT_UNSET.
+static uint64_t find_break(Replica *replica, const Contender *contender, uint64_t before) {
+    const uint64_t bytes = replica_full_bytes(replica, contender, filter_stats(replica->trial.filter).bytes);
+    if (replica->trial.refused > 0 || bytes > contender->hardest.goal.max_memory)
+        return before + 1;
+    if (!isnan(contender->row.fpr_model) || isnan(rate_limit(contender)))
+        return model_breaks(contender, before, full_keys(replica));
+    Snapshot state;
+    replica_measure(replica, contender, PROBES_MOST, precision, &state);
+    return state.fpr > rate_limit(contender) ? before + 1 : COUNT_UNSET;
+}
+
+// A filter with no model is probed after each step, so its steps lengthen.
+static uint64_t next_step(const Replica *replica, const Contender *contender) {
+    const uint64_t keys = replica->trial.end, least = divide_up(keys, STEPS_PER_TIME);
+    return isnan(contender->row.fpr_model)
+               ? max_u64(least, min_u64((keys - replica->rows) / 2, keys / PROBED_STEPS_PER_TIME))
+               : least;
+}
+
+// Fills the replica in small steps until the goal breaks, and then in one.
 static bool grow_watching(Replica *replica, Contender *contender, uint64_t end, Error *error) {
     Trial *trial = &replica->trial;
     uint64_t *breaks = &contender->row.breaks_at_keys;
-    while (trial->end < end) {
-        const uint64_t before = count_from((double)trial->end * replica->scale);
-        const uint64_t step = *breaks == COUNT_UNSET ? divide_up(trial->end, STEPS_PER_TIME) : end;
-        if (!trial_grow_to(trial, min_u64(end, trial->end + step), &(Sink){0}, error))
+    while (trial->end < end && *breaks == COUNT_UNSET) {
+        const uint64_t before = full_keys(replica);
+        if (!trial_grow_to(trial, min_u64(end, trial->end + next_step(replica, contender)), &(Sink){0}, error))
             return false;
-        if (*breaks != COUNT_UNSET)
-            continue;
-        const uint64_t bytes = replica_full_bytes(replica, contender, filter_stats(trial->filter).bytes);
-        *breaks = trial->refused > 0 || bytes > contender->hardest.goal.max_memory
-                      ? before + 1
-                      : model_breaks(contender, before, count_from((double)trial->end * replica->scale));
+        *breaks = find_break(replica, contender, before);
     }
-    return true;
+    return trial_grow_to(trial, end, &(Sink){0}, error);
+}
+
+// Whether its size follows from the range of the ids, as a bitmap's does. It then has room for just those.
+static bool sized_by_ids(const Contender *contender) {
+    KeyProfile wider = contender->keys.profile;
+    wider.id_range = min_u64(wider.id_range, UINT64_C(1) << 62) + 4096;
+    FilterPlan plan;
+    Error ignored;
+    return !filter_plan(&contender->pick.plan.spec, &wider, contender->hardest.seed, &plan, &ignored) ||
+           (contender->row.fpr_model == 0 && plan.bytes != contender->pick.plan.bytes);
+}
+
+static HeadroomRow measure_mark(Replica *replica, Contender *contender, double times) {
+    Snapshot state;
+    replica_measure(replica, contender, PROBES_MOST, precision, &state);
+    const uint64_t keys = count_from(ceil(times * (double)contender->rows));
+    if (state.fpr_low > rate_limit(contender)) // a few keys may be far worse than the model's mean
+        contender->row.breaks_at_keys = min_u64(contender->row.breaks_at_keys, keys);
+    return (HeadroomRow){times,           keys,
+                         state.bytes,     state.false_positives > 0 ? state.fpr : NAN,
+                         state.fpr_model, (double)state.refused / (double)state.keys,
+                         state.keys};
 }
 
 bool headroom_measure(Contender *contender, uint64_t most_bytes, Headroom *headroom, Error *error) {
@@ -45,18 +93,24 @@ bool headroom_measure(Contender *contender, uint64_t most_bytes, Headroom *headr
         contender->row.breaks_at_keys = contender->rows + 1;
         return true;
     }
+    if (sized_by_ids(contender)) {
+        contender->row.breaks_at_keys = contender->keys.profile.id_range + 1;
+        return true;
+    }
     Replica replica;
     bool ok = replica_build(&replica, contender, REPLICA_KEYS, most_bytes, (uint64_t)marks[HEADROOM_ROWS - 1], error);
     for (size_t i = 0; ok && i < HEADROOM_ROWS; i++) {
         ok = grow_watching(&replica, contender, count_from(ceil(marks[i] * (double)replica.rows)), error);
-        Snapshot state;
-        replica_measure(&replica, contender, PROBES_MOST, 0.02, &state);
-        headroom->rows[headroom->count++] =
-            (HeadroomRow){marks[i],        count_from(ceil(marks[i] * (double)contender->rows)),
-                          state.bytes,     state.false_positives > 0 ? state.fpr : NAN,
-                          state.fpr_model, (double)state.refused / (double)state.keys,
-                          state.keys};
+        if (ok)
+            headroom->rows[headroom->count++] = measure_mark(&replica, contender, marks[i]);
     }
     trial_close(&replica.trial);
-    return ok || error->kind == ERROR_UNFIT;
+    if (ok || error->kind != ERROR_UNFIT)
+        return ok;
+    // Nothing is known past what was measured.
+    const uint64_t known = headroom->count > 0 ? headroom->rows[headroom->count - 1].keys : contender->rows;
+    contender->row.breaks_at_keys = min_u64(contender->row.breaks_at_keys, known + 1);
+    note_add(contender->row.note, "headroom was not measured past %s keys: %s", text_count((double)known).text,
+             error->message);
+    return true;
 }

@@ -74,6 +74,12 @@ static double rate_of_level(unsigned level) {
     return strtod(text, NULL);
 }
 
+// It starts 2% over the keys, so that a table which these keys only just fill is not chosen for others.
+static uint64_t capacity_of_level(uint64_t keys, unsigned level) {
+    const double capacity = (double)keys * pow(1.01, level + 2), unit = pow(10, fmax(0, floor(log10(capacity)) - 2));
+    return count_from(fmin(1e12, ceil(capacity / unit) * unit));
+}
+
 typedef struct {
     const Contender *contender;
     double rate;    // the limit, when searching by rate; else NAN
@@ -116,7 +122,7 @@ static Side consider_level(Search *search, Sizing sizing, unsigned level) {
     if (sizing == SIZE_BY_RATE)
         spec.fpr = rate_of_level(level);
     else
-        spec.capacity = count_from(fmin(1e12, ceil((double)spec.capacity * pow(1.01, level))));
+        spec.capacity = capacity_of_level(spec.capacity, level);
     return consider(search, &spec);
 }
 

@@ -69,6 +69,9 @@ static void describe_pick(Contender *contender) {
     row->bucket_size = unless_zero(plan->bucket_size);
     row->fpr_model = filter_model(plan, (double)contender->rows);
     snprintf(row->note, sizeof row->note, "%s", plan->note);
+    if (contender->goal_borrowed)
+        note_add(row->note,
+                 "it is held to the lowest max_fpr of any case at the most keys of any, so a smaller one may do");
     snprintf(row->settings, sizeof row->settings, "{type: %s", spec->type->name);
     append_given(&filter_settings, spec, row->settings, sizeof row->settings);
     append_given(&spec->type->settings, spec->own, row->settings, sizeof row->settings);
@@ -118,7 +121,8 @@ void settle_by_model(Contender *contender, const Effort *effort) {
     conclude(contender, contender->possible && choose(contender, aim(contender, effort)) ? NULL : BINDS_RATE);
 }
 
-static bool measure(Contender *contender, const Effort *effort, Snapshot *snapshot, Error *error) {
+// Measures the pick on the keys of the contender's hardest case.
+static bool measure_keys(const Contender *contender, const Effort *effort, Snapshot *snapshot, Error *error) {
     const Goal *goal = &contender->hardest.goal;
     // A rate far under the goal needs no more probes than one at the goal.
     const double enough = 1.5 * pow(NORMAL_95 / finest_precision, 2) / fmax(goal->max_fpr / 2, contender->pick.rate);
@@ -128,17 +132,34 @@ static bool measure(Contender *contender, const Effort *effort, Snapshot *snapsh
         replica_measure(&replica, contender, min_u64(effort->most_probes, count_from(enough)), finest_precision,
                         snapshot);
     trial_close(&replica.trial);
-    if (!built)
-        return false;
+    return built;
+}
+
+// Measures the pick on each form of keys that its cases have, since a weak hash suits some and not others. The row
+// gets the worst.
+static bool measure(Contender *contender, const Effort *effort, double *missing_share, Error *error) {
     TuneRow *row = &contender->row;
-    row->bytes = snapshot->bytes;
-    row->fpr = snapshot->fpr;
-    row->fpr_low = snapshot->fpr_low;
-    row->fpr_high = snapshot->fpr_high;
-    row->measured_keys = snapshot->keys;
-    row->probes = snapshot->probes;
-    row->false_positives = snapshot->false_positives;
-    snprintf(row->evidence, sizeof row->evidence, replica.scale > 1 ? EVIDENCE_SCALED : EVIDENCE_MEASURED);
+    *missing_share = 0;
+    for (size_t form = 0; form < contender->form_count; form++) {
+        Contender on_form;
+        Snapshot snapshot;
+        if (!contender_on_form(contender, form, &on_form, error) ||
+            !search_plan(&on_form, &contender->pick.plan.spec, &on_form.pick, error) ||
+            !measure_keys(&on_form, effort, &snapshot, error))
+            return false;
+        *missing_share = fmax(*missing_share, (double)snapshot.false_negatives / (double)snapshot.keys);
+        row->bytes = max_u64(form > 0 ? row->bytes : 0, snapshot.bytes);
+        if (form > 0 && snapshot.fpr_high <= row->fpr_high)
+            continue;
+        row->fpr = snapshot.fpr;
+        row->fpr_low = snapshot.fpr_low;
+        row->fpr_high = snapshot.fpr_high;
+        row->measured_keys = snapshot.keys;
+        row->probes = snapshot.probes;
+        row->false_positives = snapshot.false_positives;
+        snprintf(row->evidence, sizeof row->evidence,
+                 snapshot.keys < on_form.rows ? EVIDENCE_SCALED : EVIDENCE_MEASURED);
+    }
     return true;
 }
 
@@ -159,47 +180,58 @@ static bool rate_holds(Contender *contender, const Effort *effort, double target
     return false;
 }
 
-bool settle(Contender *contender, const Effort *effort, Error *error) {
-    const double target = aim(contender, effort);
-    const char *binds = BINDS_RATE;
-    for (unsigned attempt = 0; attempt < ATTEMPTS_MOST && contender->possible; attempt++) {
-        const bool reachable = choose(contender, target);
-        bool traffic_met = true;
-        if (reachable && contender->hardest.runs[EXPERIMENT_TRAFFIC] &&
-            !settle_traffic(contender, effort, target, &traffic_met, error))
-            return false;
-        if (!contender->possible)
-            break;
-        describe_pick(contender);
-        Snapshot snapshot;
-        Effort measuring = *effort;
-        measuring.most_probes = traffic_met ? effort->most_probes : min_u64(effort->most_probes, PROBES_OF_A_MISS);
-        if (!measure(contender, &measuring, &snapshot, error)) {
-            if (error->kind != ERROR_UNFIT)
-                return false;
-            contender->possible = false;
-            note_add(contender->row.note, "%s", error->message);
-        } else if (snapshot.false_negatives > 0) {
-            binds = BINDS_REJECTS;
-            note_add(contender->row.note, "it refused or lost %s of the keys",
-                     text_share((double)snapshot.false_negatives / (double)snapshot.keys).text);
-            contender->failed_variants |= UINT64_C(1) << contender->pick.variant;
-            if (reachable)
-                continue;
-        } else if (!traffic_met) {
-            binds = contender->row.wrongly_rejected > 0 ? BINDS_REJECTS
-                    : search_has_size(contender)        ? BINDS_TRAFFIC
-                                                        : BINDS_RATE;
-        } else if (rate_holds(contender, effort, target) &&
-                   (reachable || !contender->hardest.runs[EXPERIMENT_TRAFFIC])) {
-            binds = NULL;
-        } else {
-            binds = BINDS_RATE;
-            if (reachable && search_has_size(contender))
-                continue;
-        }
-        break;
+// What came of one pick.
+typedef struct {
+    const char *binds; // NULL if it meets the goal
+    bool retry;        // the search has learned something, and may now find a better one
+} Verdict;
+
+static Verdict reject_variant(Contender *contender, double missing_share, bool reachable) {
+    note_add(contender->row.note, "it refused or lost %s of the keys", text_share(missing_share).text);
+    contender->failed_variants |= UINT64_C(1) << contender->pick.variant;
+    return (Verdict){BINDS_REJECTS, reachable};
+}
+
+static const char *what_binds_under_traffic(const Contender *contender) {
+    if (contender->row.wrongly_rejected > 0)
+        return BINDS_REJECTS;
+    return search_has_size(contender) ? BINDS_TRAFFIC : BINDS_RATE;
+}
+
+// Chooses a pick, simulates it and measures it.
+static bool attempt(Contender *contender, Effort effort, Verdict *verdict, Error *error) {
+    const double target = aim(contender, &effort);
+    const bool reachable = choose(contender, target), has_traffic = contender->hardest.runs[EXPERIMENT_TRAFFIC];
+    if (!contender->possible)
+        return true;
+    bool traffic_met = true;
+    if (reachable && has_traffic && !settle_traffic(contender, &effort, target, &traffic_met, error))
+        return false;
+    describe_pick(contender);
+    if (!traffic_met)
+        effort.most_probes = min_u64(effort.most_probes, PROBES_OF_A_MISS);
+    double missing_share = 0;
+    if (!measure(contender, &effort, &missing_share, error)) {
+        contender->possible = false;
+        note_add(contender->row.note, "%s", error->message);
+        return error->kind == ERROR_UNFIT;
     }
-    conclude(contender, binds);
+    if (missing_share > 0)
+        *verdict = reject_variant(contender, missing_share, reachable);
+    else if (!traffic_met)
+        *verdict = (Verdict){what_binds_under_traffic(contender)};
+    else if (rate_holds(contender, &effort, target) && (reachable || !has_traffic))
+        *verdict = (Verdict){NULL};
+    else
+        *verdict = (Verdict){BINDS_RATE, reachable && search_has_size(contender)};
+    return true;
+}
+
+bool settle(Contender *contender, const Effort *effort, Error *error) {
+    Verdict verdict = {BINDS_RATE, .retry = true};
+    for (unsigned tries = 0; tries < ATTEMPTS_MOST && verdict.retry && contender->possible; tries++)
+        if (!attempt(contender, *effort, &verdict, error))
+            return false;
+    conclude(contender, verdict.binds);
     return true;
 }

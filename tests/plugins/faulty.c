@@ -15,6 +15,7 @@ enum {
     NO_WORDS,
     NO_MEMORY,
     LOSES_KEYS,
+    SHORT_DIGESTS,
 };
 
 #ifndef FAULT
@@ -26,7 +27,7 @@ enum { SLOTS_A_KEY = 4 };
 static const char *const speeds[] = {"slow", "fast", NULL};
 
 static const FilterbenchSetting settings[] = {
-    {FAULT == SHARED_SETTING ? "location" : "padding", FILTERBENCH_SIZE, FAULT == BAD_DEFAULT ? "some" : "0",
+    {FAULT == SHARED_SETTING ? "rebuild_every" : "padding", FILTERBENCH_SIZE, FAULT == BAD_DEFAULT ? "some" : "0",
      "Bytes to report besides the table."},
     {"speed", FILTERBENCH_WORD, "slow", "Shows as the hash count.", .words = FAULT == NO_WORDS ? NULL : speeds},
     {"loud", FILTERBENCH_FLAG, "false", "Adds a note."},
@@ -58,7 +59,8 @@ static uint64_t digest(const unsigned char *key, size_t length) {
     uint64_t hash = 1;
     for (size_t i = 0; i < length; i++)
         hash = (hash ^ hash >> 29 ^ key[i]) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash | 2;
+    return (FAULT == SHORT_DIGESTS ? (hash ^ hash >> 32) * UINT64_C(0xd6e8feb86659fd93) >> 46 << 8 : hash) |
+           2; // 18 bits
 }
 
 // The slot that holds `value`, or the empty one where it would go.

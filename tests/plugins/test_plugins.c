@@ -92,7 +92,7 @@ TEST(bad_plugins_get_clear_errors) {
         {plugin("faulty-BUILT_IN_NAME"), "'bloom' is already built in"},
         {plugin("faulty-ODD_NAME"), "lower-case"},
         {plugin("faulty-NO_LOOKUP"), "lacks required functions: contains"},
-        {plugin("faulty-SHARED_SETTING"), "'location' is one that all filters share"},
+        {plugin("faulty-SHARED_SETTING"), "'rebuild_every' is one that all filters share"},
         {plugin("faulty-BAD_DEFAULT"), "the default of padding"},
         {plugin("faulty-NO_WORDS"), "list of words"},
     };

@@ -67,7 +67,8 @@ static Phrase size_of(Rows row) {
 
 static Phrase call_of(Rows row) {
     const double shards = rows_mean(row, "shards");
-    return phrase("%s%s", shards > 1 ? phrase("on each of %.0f shards, ", shards).text : "", rows_text(row, "call"));
+    return shards > 1 ? phrase("on each of %.0f shards, %s", shards, rows_text(row, "call"))
+                      : phrase("%s", rows_text(row, "call"));
 }
 
 static Phrase under_traffic(Rows row) {
@@ -79,12 +80,14 @@ static Phrase under_traffic(Rows row) {
 
 static Phrase limit_of(Rows row) {
     const double keys = rows_mean(row, "keys"), breaks = rows_mean(row, "breaks_at_keys");
+    Case c;
+    rows_case(row, &c);
+    if (goal_on_traffic(&c.goal) && (isnan(breaks) || breaks <= keys + 1))
+        return phrase("Traffic was simulated with no more keys than these: tune with growth to leave room.");
     if (isnan(breaks))
         return phrase("The goal still holds at 10 times the keys.");
     if (breaks <= keys + 1)
         return phrase("It has no room for more keys: rebuild it to add any.");
-    Case c;
-    rows_case(row, &c);
     return phrase("%s %s keys, %s more; rebuild before then%s.",
                   goal_on_traffic(&c.goal) ? "Its rate passes the one that was simulated at" : "The goal breaks at",
                   text_number(breaks).text, text_share(breaks / keys - 1).text,
@@ -142,10 +145,19 @@ static Phrase what_binds(Rows rows, Rows miss, const Goal *goal) {
             under_traffic(miss).text, setup.text);
     if (is(miss, "binds", BINDS_REJECTS))
         return phrase("It calls keys that exist absent%s, and such a filter never meets a goal.", setup.text);
-    return phrase(
-        "Its rate binds, at %s%s: leave its size open for the search, or try other designs.",
-        describe_value(miss, "fpr").text,
-        rows_mean(miss, "traffic_seeds") > 0 ? phrase(", where %s%s", under_traffic(miss).text, setup.text).text : "");
+    // A rate too small for the probes to see is known only from the model.
+    const bool unseen = rows_mean(miss, "false_positives") == 0;
+    if (unseen && isnan(rows_mean(miss, "fpr_model")))
+        return phrase(
+            "Its rate is unproved: it has no model, and the probes show only that it is under %s. More --time "
+            "measures further.",
+            describe_value(miss, "fpr_high").text);
+    Phrase sentence = phrase("Its rate binds, at %s", describe_value(miss, unseen ? "fpr_model" : "fpr").text);
+    if (rows_mean(miss, "traffic_seeds") > 0)
+        phrase_append(&sentence, ", where %s%s", under_traffic(miss).text, setup.text);
+    return phrase("%s. That is the best that the design gives with the settings that are fixed: leave more of them to "
+                  "the search, or try other designs.",
+                  sentence.text);
 }
 
 static void conclude(Rows rows, Finding *finding) {

@@ -33,6 +33,7 @@ TEST(slips_are_named_with_their_line_and_remedy) {
         {"keys: {count: 20,000}\n", 1, "a comma ends a value"},
         {"keys: {count: [1,000, 10,000]}\n", 1, "two values"},
         {"keys: {count: [1,500, 2,500]}\n", 1, "1,500 is two values"},
+        {"keys: {count: 1..10M step 1M}\n", 1, "only the end has a unit"},
         {"keys: {count: 5, prefix: [a, b]}\n", 1, "cannot be swept"},
         {"key: {count: 5}\n", 1, "did you mean 'keys'?"},
         {"", 1, "keys needs a count"},

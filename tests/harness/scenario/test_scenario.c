@@ -1,4 +1,6 @@
 // Scenarios become the cases that they describe, and the resolved file describes the same ones.
+#include <stdlib.h>
+
 #include "harness/embedded.h"
 #include "harness/scenario/scenario.h"
 #include "harness/scenario/sections.h"
@@ -192,6 +194,18 @@ TEST(paths_are_relative_to_the_file) {
     scenario_free(scenario);
 }
 
+TEST(texts_are_taken_as_they_are_typed) {
+    Scenario *scenario = LOAD("keys: {count: 5}", "keys.prefix={user}:", "name=[draft] one");
+    assert_string_equal(spelled(scenario, 0, "keys.prefix"), "{user}:");
+    assert_string_equal(spelled(scenario, 0, "name"), "[draft] one");
+    scenario_free(scenario);
+
+    setenv("HOME", "/home/me", 1);
+    scenario = load_with("keys: {file: ~/ids.txt}", NULL);
+    assert_string_equal(spelled(scenario, 0, "keys.file"), "/home/me/ids.txt");
+    scenario_free(scenario);
+}
+
 int main(void) {
     registry = registry_make(isa_best());
     const struct CMUnitTest tests[] = {
@@ -202,6 +216,7 @@ int main(void) {
         cmocka_unit_test(the_resolved_scenario_has_the_same_cases),
         cmocka_unit_test(every_declaration_has_help_and_a_valid_default),
         cmocka_unit_test(paths_are_relative_to_the_file),
+        cmocka_unit_test(texts_are_taken_as_they_are_typed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,6 @@
 // `tune` through the program, against theory and against exhaustive sweeps.
+#include <string.h>
+
 #include "tests/support/program.h"
 
 typedef struct {
@@ -88,9 +90,12 @@ TEST(it_says_what_was_extrapolated) {
     assert_between(csv_number(&large.csv, 0, "measured_keys"), 1e6, 2e6);
     assert_string_equal(csv_text(&large.csv, 0, "shards"), "2");
     assert_contains(csv_text(&large.csv, 0, "call"), "tryInit(400000000L, ");
+    assert_contains(large.outcome.out, "on each of 2 shards, redisson");
 
     const Tuned tiny = TUNE(0, "--keys", "10k", "--fpr", "1e-10", "--type", "bloom", "--time", "1s");
     assert_string_equal(csv_text(&tiny.csv, 0, "evidence"), "model");
+    assert_contains(TUNE(1, "--keys", "10k", "--fpr", "1e-12", "--type", "xor", "--time", "1s").outcome.out,
+                    "binds, at 0.000000023%"); // 2^-32
     assert_near(csv_number(&tiny.csv, 0, "bits_per_key"), -log(1e-10) / (M_LN2 * M_LN2), 0.015);
 }
 
@@ -128,6 +133,55 @@ TEST(no_filter_stops_traffic_for_keys_that_exist) {
     assert_between(csv_number(&tuned.csv, 0, "db_qps_peak"), 1000, 1150);
 }
 
+TEST(headroom_is_measured_where_there_is_no_model) {
+    const char *program = program_path();
+    const char *plugin =
+        scratch_text("%.*s/plugins/faulty-SHORT_DIGESTS.so", (int)(strrchr(program, '/') - program), program);
+    const Tuned tuned = TUNE(0, "--keys", "5000", "--fpr", "2.5%", "--type", "digests", "--plugin", plugin);
+    const double due = -0x1p18 * log1p(-0.025); // digests of 18 bits
+    assert_between(csv_number(&tuned.csv, 0, "breaks_at_keys"), 0.88 * due, 1.02 * due);
+}
+
+TEST(a_bitmap_has_room_for_its_range_and_no_more) {
+    const Tuned dense = TUNE(0, "--keys", "6400", "--fpr", "1%", "--type", "bitmap");
+    assert_near(csv_number(&dense.csv, 0, "breaks_at_keys"), 6401, 0);
+    const Tuned ranged = TUNE(0, "--keys", "6400", "--fpr", "1%", "--type", "bitmap", "--set", "keys.range=16k");
+    assert_near(csv_number(&ranged.csv, 0, "breaks_at_keys"), 16001, 0);
+}
+
+TEST(every_form_of_keys_is_measured) {
+    // The identity hash reads the last 8 bytes, and a mask keeps the first 3 of those: the prefix, for short ids.
+    const char *form = "keys: {count: 10k, absent: next}\ngoal: {max_fpr: 1%%}\nsetups: [ids%s]\n"
+                       "filters: {type: bloom, hash: identity, hash_bits: 24}";
+    TUNE_FILE(0, scratch_text(form, ""));
+    const Tuned tuned = TUNE_FILE(1, scratch_text(form, ", {name: text, keys: {prefix: order, first: 10k}}"));
+    assert_between(csv_number(&tuned.csv, 0, "fpr"), 0.5, 1);
+}
+
+TEST(deleted_rows_make_room_and_a_borrowed_goal_is_noted) {
+    const Tuned churned = TUNE_FILE(0, "keys: {count: 20k}\nfilters: cuckoo\naccuracy: {delete: 10k, add: 12k}\n"
+                                       "goal: {max_fpr: 3%}");
+    assert_near(csv_number(&churned.csv, 0, "keys"), 22000, 0);
+    assert_string_equal(csv_text(&churned.csv, 0, "note"), "");
+    const Tuned mixed = TUNE_FILE(0, "keys: {count: 20k}\nfilters: bloom\ngoal: {max_fpr: 5%}\n"
+                                     "setups: [large, {name: strict, keys.count: 10k, goal.max_fpr: 2%}]");
+    assert_contains(csv_text(&mixed.csv, 0, "note"), "lowest max_fpr of any case");
+}
+
+TEST(traffic_is_not_promised_beyond_what_was_simulated) {
+    const Tuned tuned = TUNE(0, scratch_file("case.yaml", attacked), "--type", "bloom", "--set", "filters.fpr=2%");
+    assert_near(csv_number(&tuned.csv, 0, "breaks_at_keys"), 20001, 0);
+    assert_contains(tuned.outcome.out, "simulated with no more keys");
+}
+
+TEST(one_setup_s_deployment_stays_in_that_setup) {
+    const Tuned tuned =
+        TUNE_FILE(0, scratch_text("%ssetups: [{name: remote, filters.location: redis}, near]", attacked));
+    const Csv again = run_again(&tuned, "tuned.yaml", "traffic", "seed=1");
+    assert_between(csv_number(&again, CSV_ROW(&again, "setup", "near"), "latency_p50_ms"), 0, 0.1);
+    assert_between(csv_number(&again, CSV_ROW(&again, "setup", "remote"), "latency_p50_ms"), 0.19, 0.3);
+}
+
 TEST(mistakes_name_the_option_that_was_typed) {
     assert_contains(TUNE(2, "--keys", "1M", "--fpr", "1").outcome.err, "--fpr 1: ");
     assert_contains(TUNE(2, "--keys", "1M", "--fpr", "1%", "--type", "guave").outcome.err, "did you mean 'guava'?");
@@ -145,6 +199,12 @@ int main(void) {
         cmocka_unit_test(when_memory_binds_it_gives_the_nearest_miss),
         cmocka_unit_test(a_goal_on_traffic_holds_in_each_setup_and_for_other_seeds),
         cmocka_unit_test(no_filter_stops_traffic_for_keys_that_exist),
+        cmocka_unit_test(headroom_is_measured_where_there_is_no_model),
+        cmocka_unit_test(a_bitmap_has_room_for_its_range_and_no_more),
+        cmocka_unit_test(every_form_of_keys_is_measured),
+        cmocka_unit_test(deleted_rows_make_room_and_a_borrowed_goal_is_noted),
+        cmocka_unit_test(traffic_is_not_promised_beyond_what_was_simulated),
+        cmocka_unit_test(one_setup_s_deployment_stays_in_that_setup),
         cmocka_unit_test(mistakes_name_the_option_that_was_typed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
