@@ -27,6 +27,6 @@ plot $data using (only(column("value"), !dots && column("bound") == 0)):(row(0))
     $data using (only(column("value"), column("bound") > 0)):(row(0)):"colour" \
         with points pointtype 10 pointsize 1.5 * dot linecolor rgb variable, \
     $data using (only(column("value"), column("high") > column("low"))):(row(0)):"low":"high" \
-        with xerrorbars pointsize 0 linecolor rgb "#222222", \
+        with xerrorbars pointtype -1 linecolor rgb "#222222", \
     $data using "reference":(row(0)) with points pointtype 6 pointsize 1.3 * dot linecolor rgb "#000000", \
     $data using "limit":(row(0) - 0.5):(0):(1) with vectors nohead dashtype 2 linewidth 1.3 linecolor rgb "#000000"

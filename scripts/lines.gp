@@ -38,7 +38,7 @@ do for [panel = 1:panels] {
     plot for [i = first[panel]:(bands ? last[panel] : 0)] $data index i - 1 using "x":"low":"high" \
             with filledcurves fillcolor rgb curve_colour[i] fillstyle transparent solid 0.22 noborder, \
         for [i = first[panel]:(bands ? 0 : last[panel])] $data index i - 1 using "x":(only(column("y"), column("high") > column("low") && column("marked") > 0)):"low":"high" \
-            with yerrorbars pointsize 0 linecolor rgb curve_colour[i], \
+            with yerrorbars pointtype -1 linecolor rgb curve_colour[i], \
         for [i = first[panel]:(bands ? 0 : last[panel])] $data index i - 1 \
             using "x":(only(column("reference"), column("marked") > 0)) \
             with linespoints pointtype 6 pointsize 1.6 * dot dashtype 3 linecolor rgb curve_colour[i], \
