@@ -75,9 +75,12 @@ static bool emit(Requests *requests, Feed *feed, RequestBlock *block, size_t cou
     }
     requests->rows = (uint64_t)(last + 1);
     memset(block->kinds + block->count, REQUEST_READ, count);
+    // Rows that were only collected from the trace, for a filter, all go on existing.
+    const KeySettings *given = &requests->plan->c->keys;
+    const bool deletes_rows = given->count != COUNT_UNSET || given->file != NULL;
     const uint8_t kinds[] = {[TRACE_READ] = REQUEST_READ,
                              [TRACE_WRITE] = REQUEST_SET,
-                             [TRACE_DELETE] = requests->plan->has_keys ? REQUEST_DELETE : REQUEST_INVALIDATE};
+                             [TRACE_DELETE] = deletes_rows ? REQUEST_DELETE : REQUEST_INVALIDATE};
     for (size_t i = 0; from->operations != NULL && i < count; i++) {
         block->kinds[block->count + i] = kinds[from->operations[replay->taken + i]];
         block->ttls_ns[block->count + i] = from->ttl_ns != NULL ? from->ttl_ns[replay->taken + i] : 0;

@@ -45,9 +45,11 @@ static void fit_tail(Residence *residence) {
     const double eviction_s = residence->regime.eviction_s, reads = residence->reads * eviction_s;
     if (!residence->regime.reads_renew || isinf(eviction_s) || reads == 0)
         return;
-    const double renewed = -expm1(-reads), beyond = reads < 1e-4 ? reads * reads / 2 : expm1(reads) - reads;
+    const double renewed = -expm1(-reads);
     residence->outlasting = renewed * exp(-residence->updates * eviction_s);
-    residence->decay = residence->updates + renewed * residence->reads / beyond;
+    // For a key that is hardly ever read, the formula loses all precision and its limit stands in.
+    residence->decay =
+        residence->updates + (reads < 1e-4 ? 2 / eviction_s : renewed * residence->reads / (expm1(reads) - reads));
 }
 
 Residence residence_make(const Regime *regime, double reads, double updates) {

@@ -206,7 +206,7 @@ static const Setting event_list[] = {
     {"replication_lag", SETTING_TIME, EVENT(replication_lag_ns), "0",
      "What was written to the cache this soon before the failure never reached the replica.",
      .only = ONLY(CACHE_OUTAGE)},
-    {"mode", SETTING_WORD, EVENT(mode), "swap",
+    {"mode", SETTING_WORD, EVENT(mode), "in-place",
      "The filter is emptied and refilled evenly while it serves, or a new one is built beside it and swapped in.",
      .words = rebuild_modes, .only = ONLY(FILTER_REBUILD)},
 };

@@ -90,6 +90,12 @@ TEST(a_steady_start_is_what_a_long_run_comes_to) {
     }
 }
 
+TEST(a_steady_start_holds_the_hot_rows_however_steep_the_popularity) {
+    assert_int_equal(
+        COUNTS("keys: {count: 1M}\ntraffic: {duration: 1s, zipf: 50}\ncache: {capacity: 100, ttl: none}").cache_misses,
+        0);
+}
+
 TEST(a_trillion_rows_cost_only_what_is_touched) {
     const TrafficCounts counts = COUNTS("keys: {count: 1e12}\ntraffic: {duration: 5s, updates: 100, deletes: 100}\n"
                                         "cache: {capacity: 10k}");
@@ -103,6 +109,7 @@ int main(void) {
         cmocka_unit_test(redis_lru_is_nearly_lru_when_slow_and_nearly_random_when_fast),
         cmocka_unit_test(memory_counts_what_redis_takes),
         cmocka_unit_test(a_steady_start_is_what_a_long_run_comes_to),
+        cmocka_unit_test(a_steady_start_holds_the_hot_rows_however_steep_the_popularity),
         cmocka_unit_test(a_trillion_rows_cost_only_what_is_touched),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

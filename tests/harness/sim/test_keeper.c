@@ -23,7 +23,7 @@ TEST(a_lagging_filter_rejects_the_newest_rows) {
 }
 
 TEST(a_lost_filter_rejects_every_row_until_it_is_rebuilt_unless_it_is_bypassed) {
-    const char *events = "{type: filter-rebuild, at: 15s, for: 2s}, {type: flush, at: 10s}";
+    const char *events = "{type: filter-rebuild, mode: swap, at: 15s, for: 2s}, {type: flush, at: 10s}";
     assert_near(COUNTS(stack, "type: bloom, location: redis", "", events).wrongly_rejected, 7000, 0.04);
     assert_int_equal(COUNTS(stack, "type: bloom", "", events).wrongly_rejected, 0);
     assert_int_equal(COUNTS(stack, "type: redisson", "", "{type: flush, at: 1s, keep_filter: true}").wrongly_rejected,

@@ -46,7 +46,7 @@ static void add_filter_and_events(Pcg *pcg, bool in_step, char *yaml, size_t siz
         ADD(", type: ", "attack, rate: 2000", "attack, rate: 2000, ids: adaptive, pool: 9, for: 1s",
             "attack, rate: 500, ids: repeat, pool: 20", "hot-key, rate: 1000, for: 1s", "surge, factor: 3, for: 1s",
             "flush", "cache-outage, for: 1s", "cache-outage, failover: 700ms, replication_lag: 1s",
-            "database-stall, for: 500ms", "filter-rebuild, for: 1s", "filter-rebuild");
+            "database-stall, for: 500ms", "filter-rebuild, mode: swap, for: 1s", "filter-rebuild, mode: swap");
         text_append(yaml, size, "}, ");
     }
     text_append(yaml, size, in_step ? "]" : "{type: filter-rebuild, at: 3s, for: 500ms, mode: in-place}]");

@@ -21,12 +21,14 @@ TEST(a_write_sets_its_entry_with_its_ttl_and_a_delete_removes_it) {
     assert_int_equal(run.row.counts.absent_requests, 0);
     assert_int_equal(run.row.counts.cache_hits, 2);
     assert_true(run.timeline[5].counts.cache_hits == 1 && run.timeline[16].counts.cache_hits == 1);
+    const TrafficCounts filtered = COUNTS("trace: {file: %s, format: twitter}\nfilters: [{type: cuckoo}]", path);
+    assert_true(filtered.absent_requests == 0 && filtered.cache_hits == 2 && filtered.db_queries == 3);
 }
 
 TEST(with_keys_a_trace_deletes_and_inserts_rows_and_the_filter_hears_of_it) {
     const char *path = scratch_file("trace.csv", operations);
     const char *yaml = "keys: {count: 10, prefix: 'k:'}\nfilters: [{type: cuckoo, fingerprint_bits: 24, sync: %s}]\n"
-                       "trace: {file: %s, format: twitter}\nevents: [{type: filter-rebuild, at: %s}]";
+                       "trace: {file: %s, format: twitter}\nevents: [{type: filter-rebuild, mode: swap, at: %s}]";
     const TrafficCounts told = COUNTS(yaml, "0", path, "1s");
     assert_true(told.absent_requests == 2 && told.filter_rejected == 2 && told.wrongly_rejected == 0);
     assert_int_equal(COUNTS(yaml, "never", path, "1s").wrongly_rejected, 1);
