@@ -49,6 +49,14 @@ static void lookup(const Filter *filter, const KeyBatch *keys, LookupMode mode, 
     bloom_lookup(&steps, filter, &((const Bloom *)filter)->table, 1, 1, keys, mode, found);
 }
 
+static size_t bit_positions(const Filter *filter, const KeyBatch *key, uint64_t *positions) {
+    const BloomShape shape = ((const Bloom *)filter)->table.shape;
+    uint64_t hash = hash_key(&filter->plan.hasher, key, 0);
+    for (unsigned i = 0; i < shape.hashes; i++, hash = bloom_next(hash))
+        positions[i] = reduce(hash, shape.cells);
+    return shape.hashes;
+}
+
 FILTER_TYPE(bloom) = {
     .name = "bloom",
     .summary = "The classic Bloom filter: each key sets bits anywhere in one array.",
@@ -64,4 +72,5 @@ FILTER_TYPE(bloom) = {
     .lookup = lookup,
     .stats = bloom_stats,
     .dump = bloom_dump,
+    .bit_positions = bit_positions,
 };

@@ -21,7 +21,7 @@ typedef enum {
     FILTER_STANDARD = FILTER_TAKES_CAPACITY | FILTER_TAKES_FPR | FILTER_TAKES_MEMORY | FILTER_TAKES_HASH,
 } FilterTrait;
 
-enum { FILTER_OWN_BYTES = 160, FILTER_CALL_BYTES = 200 };
+enum { FILTER_OWN_BYTES = 160, FILTER_CALL_BYTES = 200, FILTER_BITS_MOST = 256 };
 
 // What the user asked for.
 typedef struct {
@@ -132,6 +132,9 @@ struct FilterType {
 
     // Optional. Writes the call that creates this very filter in production, or each of plan->shards equal parts.
     void (*production_call)(const FilterPlan *plan, char call[FILTER_CALL_BYTES]);
+    // Optional, for a plain array of bits, which `live` can then keep in Redis. Gives the positions that a batch's
+    // first key sets, all within plan.bytes, and returns how many: plan.hashes, which must be at most FILTER_BITS_MOST.
+    size_t (*bit_positions)(const Filter *filter, const KeyBatch *key, uint64_t *positions);
 };
 
 #define FILTER_TYPE(name) const FilterType ISA_NAME(name##_filter)

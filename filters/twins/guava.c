@@ -70,4 +70,5 @@ FILTER_TYPE(guava) = {
     .stats = java_bloom_stats,
     .dump = dump,
     .production_call = production_call,
+    .bit_positions = bit_positions,
 };

@@ -31,3 +31,13 @@ static bool insert(Filter *filter, const KeyBatch *keys, const KeySource *held, 
     (void)held;
     return twin_change(&steps, insert_block, filter, keys, statuses, error);
 }
+
+static size_t bit_positions(const Filter *filter, const KeyBatch *key, uint64_t *positions) {
+    const BitArray *array = &((const JavaBloom *)filter)->array;
+    const KeyBatch first = key_slice(key, 0, 1);
+    TwinHash hashes[TWIN_BLOCK];
+    hash(filter, &first, hashes);
+    for (uint32_t index = 0; index < array->shape.hashes; index++)
+        positions[index] = bit_position(scheme, array, hashes[0], index);
+    return array->shape.hashes;
+}

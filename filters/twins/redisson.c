@@ -100,4 +100,5 @@ FILTER_TYPE(redisson) = {
     .stats = stats,
     .dump = dump,
     .production_call = production_call,
+    .bit_positions = bit_positions,
 };
