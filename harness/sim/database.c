@@ -24,7 +24,7 @@ void database_init(Database *database, const DatabaseSettings *settings, uint64_
     }
 }
 
-static int64_t draw_service_ns(Database *database) {
+int64_t database_draw_service_ns(Database *database) {
     double factor = 1;
     if (database->distribution != SERVICE_FIXED)
         factor = ziggurat_draw(&database->ziggurat, &database->pcg);
@@ -41,7 +41,7 @@ static void start(Sim *sim, Query *query) {
     query->state = QUERY_RUNNING;
     query->snapshot = rows_committed(&sim->rows, query->key);
     query->timer.fire = finish;
-    const int64_t service_ns = draw_service_ns(&sim->database);
+    const int64_t service_ns = database_draw_service_ns(&sim->database);
     if (sim->database.distribution == SERVICE_FIXED)
         scheduler_set_in_order(&sim->scheduler, &query->timer, sim_now(sim) + service_ns);
     else
@@ -65,21 +65,24 @@ static void finish(Sim *sim, Timer *timer) {
     start_waiting(sim);
 }
 
-bool database_offer(Sim *sim, Query *query) {
-    Database *database = &sim->database;
-    TrafficCounts *counts = sim_counts(sim);
-    if (database->idle > 0 && database->waiting == 0 && database->stalls == 0) {
-        start(sim, query);
-        return true;
-    }
+bool database_enqueue(Database *database, Link *link, TrafficCounts *counts) {
     if (database->waiting >= database->waiting_most) {
         counts->db_refused++;
         return false;
     }
-    query->state = QUERY_WAITING;
-    list_append(&database->queue, &query->link);
+    list_append(&database->queue, link);
     counts->db_queue_peak = max_u64(counts->db_queue_peak, ++database->waiting);
     return true;
+}
+
+bool database_offer(Sim *sim, Query *query) {
+    Database *database = &sim->database;
+    if (database->idle > 0 && database->waiting == 0 && database->stalls == 0) {
+        start(sim, query);
+        return true;
+    }
+    query->state = QUERY_WAITING;
+    return database_enqueue(database, &query->link, sim_counts(sim));
 }
 
 void database_withdraw(Database *database, Query *query) {

@@ -3,6 +3,7 @@
 
 #include "base/ziggurat.h"
 #include "harness/sim/entry.h"
+#include "harness/sim/results.h"
 #include "harness/sim/scheduler.h"
 
 typedef enum { QUERY_UNSENT, QUERY_WAITING, QUERY_RUNNING } QueryState;
@@ -33,6 +34,11 @@ void database_init(Database *database, const DatabaseSettings *settings, uint64_
 // The mean time for which a query holds a connection. `max_qps` stretches it to make a whole number of connections
 // exact.
 double database_service_ns(const DatabaseSettings *settings);
+
+// The next query's service time.
+int64_t database_draw_service_ns(Database *database);
+// Puts a query at the back of the queue, or counts it as refused and returns false.
+bool database_enqueue(Database *database, Link *link, TrafficCounts *counts);
 
 // False if the queue is full. `done` is never called from within it.
 bool database_offer(Sim *sim, Query *query);

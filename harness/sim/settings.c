@@ -233,6 +233,8 @@ static int64_t failover_ns(const EventSettings *event) {
     return event->replica ? event->detection_ns + promotion_ns : TIME_NEVER;
 }
 
+int64_t event_detection_ns(const EventSettings *event) { return failover_ns(event) - promotion_ns; }
+
 bool event_fails_over(const EventSettings *event) {
     return event->type == EVENT_CACHE_OUTAGE && failover_ns(event) != TIME_NEVER && failover_ns(event) <= event->for_ns;
 }

@@ -125,6 +125,8 @@ bool settings_changed(const SettingTable *table, const char *name, const void *s
 
 // Whether it is an outage that a replica ends, before the cache would have come back by itself.
 bool event_fails_over(const EventSettings *event);
+// Of one that does: the down-after-milliseconds with which Sentinel would take that long. It may be negative.
+int64_t event_detection_ns(const EventSettings *event);
 
 // When an event is over: TIME_NEVER if it lasts to the end of the run. A flush ends as it starts, and so does a rebuild
 // with no `for`, whose length depends on the rows at that time.
