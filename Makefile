@@ -17,7 +17,13 @@ ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
 ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl -mavx512cd -mprefer-vector-width=512
 
-SOURCES := $(sort $(shell find base filters workloads harness -name '*.c'))
+# `live` is built if its client libraries are there, unless LIVE=0. Otherwise harness/live/missing.c stands in for it.
+LIVE_LIBRARIES := hiredis sqlite3 libmariadb
+WITH_LIVE := $(if $(filter 0,$(LIVE)),,$(shell $(PKG_CONFIG) --exists $(LIVE_LIBRARIES) 2>/dev/null && echo yes))
+LEFT_OUT := $(if $(WITH_LIVE),harness/live/missing.c,\
+	$(filter-out $(addprefix harness/live/,missing.c results.c address.c),$(wildcard harness/live/*.c)))
+
+SOURCES := $(filter-out $(LEFT_OUT),$(sort $(shell find base filters workloads harness -name '*.c')))
 KERNELS := $(shell grep -lE '(ISA_NAME|FILTER_TYPE)\b' $(SOURCES))
 EMBEDDED := $(sort $(wildcard scenarios/*.yaml scripts/*.gp harness/report/*.css harness/report/*.js))
 OBJECTS := $(foreach isa,$(ISAS),$(KERNELS:%.c=$(BUILD)/%.$(isa).o)) \
@@ -39,7 +45,7 @@ bench:
 	@$(PROGRAM) run scenarios/*.yaml
 
 test:
-	@scripts/setup.sh build plots test
+	@scripts/setup.sh build plots test live mariadb
 	@$(MAKE) -j$(JOBS) --keep-going --output-sync=target run-tests
 
 clean:
@@ -49,7 +55,7 @@ $(PROGRAM): $(BUILD)/harness/cli/main.o $(BUILD)/libfilterbench.a
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 $(BUILD)/libfilterbench.a: $(OBJECTS)
-	$(Q)rm -f $@ && $(AR) rcsT $@ $^
+	$(Q)rm -f $@ && $(AR) rcsT $@ $(OBJECTS)
 
 $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)

@@ -19,3 +19,8 @@ ALWAYS_INLINE void clock_fence(void) {
     __asm__ volatile("dsb ld\n\tisb" ::: "memory");
 #endif
 }
+
+// A length of time that is not negative, as the system's calls take it.
+static inline struct timespec clock_span(int64_t length_ns) {
+    return (struct timespec){length_ns / SECOND_NS, length_ns % SECOND_NS};
+}

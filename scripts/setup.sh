@@ -37,6 +37,17 @@ for purpose in "$@"; do
         env time --version >/dev/null 2>&1 || need time
         program perl perl-base
         ;;
+    live)
+        program pkg-config pkg-config
+        header hiredis/hiredis.h libhiredis-dev
+        header sqlite3.h libsqlite3-dev
+        header mariadb/mariadb_version.h libmariadb-dev
+        command -v valkey-server >/dev/null || program redis-server redis-server
+        ;;
+    mariadb) # the programs alone, with no system service
+        program mariadbd mariadb-server-core
+        program mariadb mariadb-client-core
+        ;;
     aarch64)
         program aarch64-linux-gnu-gcc gcc-aarch64-linux-gnu
         [ -e /usr/aarch64-linux-gnu/include/stdio.h ] || need libc6-dev-arm64-cross

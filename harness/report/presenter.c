@@ -9,6 +9,8 @@
     X(headroom) \
     X(timeline) \
     X(traffic) \
+    X(validation) \
+    X(calibration) \
     X(accuracy) \
     X(fill) \
     X(kicks) \

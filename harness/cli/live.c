@@ -1,0 +1,146 @@
+// filterbench live
+#include "harness/live/live.h"
+
+#include <inttypes.h>
+#include <semaphore.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "harness/cli/destination.h"
+#include "harness/cli/progress.h"
+#include "harness/live/address.h"
+
+enum { UNWINDING_S = 5 };
+
+static const Option redis_option = {
+    "redis", "URL",
+    "Use this Redis or Valkey, not a private one: redis://[USER@]HOST[:PORT][/NUMBER] or unix:///PATH. The password "
+    "may be in " REDIS_PASSWORD_VARIABLE "."};
+static const Option database_option = {
+    "database", "URL",
+    "sqlite, a temporary file (the default); mariadb, a private server; or your own MySQL or MariaDB: "
+    "mysql://USER@HOST[:PORT]/NAME or mysql://USER@/NAME?socket=PATH. The password may be "
+    "in " DATABASE_PASSWORD_VARIABLE "."};
+static const Option allow_shared_option = {"allow-shared", NULL,
+                                           "Use a Redis that holds other keys, though the load may evict them."};
+static const Option pad_queries_option = {
+    "pad-queries", NULL,
+    "Make each query take the scenario's database.service_time longer, by sleeping in the database."};
+
+typedef struct {
+    Progress progress;
+    uint64_t cases, done;
+    atomic_bool stopping;
+    sem_t closed;
+} Watch;
+
+// The run takes its stack down itself. If it is stuck, the program dies anyway, and the janitor does so.
+static void stop(void *context) {
+    Watch *watch = context;
+    atomic_store(&watch->stopping, true);
+    sem_timedwait(&watch->closed, &(struct timespec){time(NULL) + UNWINDING_S});
+}
+
+static void show_progress(void *context, const char *stage, double share) {
+    Watch *watch = context;
+    progress_draw(&watch->progress, stage, ((double)watch->done + share) / (double)watch->cases);
+}
+
+static ShortText spell(const SettingTable *table, const char *name, const void *section) {
+    const Setting *setting = setting_find(table, name);
+    return setting_spell(setting, setting_load(setting, section));
+}
+
+static void show_settings(void *context, const Case *given, const Case *measured) {
+    Watch *watch = context;
+    const DatabaseSettings *database = &measured->database;
+    const char *limit = isnan(database->max_qps) ? "connections" : "max_qps";
+    progress_clear(&watch->progress);
+    if (watch->done++ == 0)
+        printf(
+            "# Measured, and given to the model in place of the scenario's (latency %s, service_time %s). To paste:\n",
+            spell(&cache_settings, "latency", &given->cache).text,
+            spell(&database_settings, "service_time", &given->database).text);
+    if (watch->cases > 1)
+        printf("# case %" PRIu64 " of %" PRIu64 "\n", given->index + 1, watch->cases);
+    printf("cache: {latency: %s}\ndatabase: {service_time: %s, distribution: %s, sigma: %s, %s: %s}\n",
+           spell(&cache_settings, "latency", &measured->cache).text,
+           spell(&database_settings, "service_time", database).text,
+           spell(&database_settings, "distribution", database).text, spell(&database_settings, "sigma", database).text,
+           limit, spell(&database_settings, limit, database).text);
+    fflush(stdout);
+}
+
+static void mention_other_experiments(const Case *c) {
+    for (ExperimentKind kind = 0; kind < EXPERIMENT_COUNT; kind++)
+        if (c->runs[kind] && kind != EXPERIMENT_TRAFFIC)
+            fprintf(stderr, "live runs only the traffic; 'filterbench run' runs the %s section.\n",
+                    experiments[kind]->name);
+}
+
+static bool may_write_tables(const Folder *folder, Error *error) {
+    for (size_t i = 0; i < LIVE_TABLES; i++) {
+        char name[64];
+        snprintf(name, sizeof name, "%s.csv", live_tables[i]->name);
+        if (!folder_may_write(folder, name, error))
+            return false;
+    }
+    return true;
+}
+
+static bool run_scenario(const Arguments *arguments, const Scenario *scenario, bool *goal_met, Error *error) {
+    Case first;
+    scenario_case(scenario, 0, &first);
+    Watch watch = {progress_start(first.name), scenario_case_count(scenario)};
+    const LiveOptions options = {arguments_value(arguments, &redis_option),
+                                 arguments_value(arguments, &database_option),
+                                 getenv(REDIS_PASSWORD_VARIABLE),
+                                 getenv(DATABASE_PASSWORD_VARIABLE),
+                                 arguments_value(arguments, &allow_shared_option) != NULL,
+                                 arguments_value(arguments, &pad_queries_option) != NULL,
+                                 &watch.stopping};
+    Live *live = live_open(scenario, &options, error);
+    if (live == NULL)
+        return false;
+    mention_other_experiments(&first);
+    sem_init(&watch.closed, 0, 0);
+    const Path path = destination_path(arguments, scenario, false);
+    Destination destination;
+    bool ok = destination_open(&destination, path.text, "live", scenario, error) &&
+              may_write_tables(&destination.folder, error);
+    interrupt_push(&(Cleanup){stop, &watch});
+    ok = ok && live_run(live, destination.folder.staging.text, &(LiveObserver){show_progress, show_settings, &watch},
+                        goal_met, error);
+    progress_clear(&watch.progress);
+    Error leftover;
+    const bool clean = live_close(live, &leftover);
+    sem_post(&watch.closed);
+    interrupt_pop();
+    ok = ok && destination_publish(&destination, arguments, error);
+    destination_close(&destination);
+    if (ok && !clean)
+        *error = leftover;
+    else if (!clean)
+        text_append(error->message, sizeof error->message, "\n%s", leftover.message);
+    return ok && clean;
+}
+
+static ExitStatus run_live(const Arguments *arguments, Error *error) {
+    Registry registry;
+    Loaded loaded = {0};
+    bool goal_met = false;
+    const bool ok =
+        live_available(error) && options_registry(arguments, &registry, error) &&
+        options_load(arguments, (ScenarioSource){arguments->operands[0], .registry = &registry}, &loaded, error) &&
+        run_scenario(arguments, loaded.scenario, &goal_met, error);
+    options_unload(&loaded);
+    return !ok ? exit_status_of(error) : goal_met ? EXIT_DONE : EXIT_GOAL_MISSED;
+}
+
+static const Option *const options[] = {
+    &redis_option, &database_option, &allow_shared_option, &pad_queries_option, &out_option,
+    &set_option,   &no_plots_option, &png_option,          &plugin_option,      NULL};
+
+const Command live_command = {
+    "live",  "SCENARIO", "Send the traffic through a real Redis and database, and compare the model with them.", 1, 1,
+    options, run_live};

@@ -1,0 +1,41 @@
+// One attempt of a read, which attempts.c takes through filter, cache and database, and defences.c guards.
+#pragma once
+
+#include "harness/live/player.h"
+
+// One that has timed out lives on, abandoned, until the replies or the query that it waits for have come.
+typedef struct {
+    Job job; // its link also stands among a flight's waiters
+    Timer timer;
+    Deadline deadline;
+    int64_t arrived_ns; // the read's scheduled start
+    Edition expected;   // an answer that is older than this is stale
+    uint32_t retries;
+    uint32_t replies;     // to GETBITs, still to come
+    bool passes, unheard; // every bit so far was set; a command got no answer
+    bool abandoned, wasted;
+    bool waits, leads; // in the flight of this name
+    uint64_t flight;
+    int64_t locked_until_ns; // 0 unless it took the lock
+} Attempt;
+
+// Each ends the attempt, if it has not timed out, and frees it.
+void attempt_answer(Attempt *attempt, Edition edition);
+void attempt_fail(Attempt *attempt);
+
+// Asks the cache for its entry.
+void attempt_get(Attempt *attempt, OnReply *on_reply);
+// False unless the reply is an entry.
+bool attempt_read_entry(const redisReply *reply, Edition *edition);
+// Asks the database, and fills the cache.
+void attempt_load(Attempt *attempt);
+
+void defence_init(Player *player);
+// After a miss: loads the row, or waits for another read that does.
+void defence_load(Attempt *attempt);
+// Its load has filled the cache or, with NULL, failed.
+void defence_land(Attempt *attempt, const Edition *edition);
+// Its load will never deliver.
+void defence_give_up(Attempt *attempt);
+// Stops it from waiting.
+void defence_leave(Attempt *attempt);

@@ -1,0 +1,105 @@
+// Runs the cases of a scenario on the real stack, and writes their rows.
+#include "harness/live/live.h"
+
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/prctl.h>
+
+#include "harness/live/refusals.h"
+#include "harness/live/trial.h"
+#include "harness/report/csv_out.h"
+
+struct Live {
+    Sink sink;
+    const Scenario *scenario;
+    Stack stack;
+    FILE *files[LIVE_TABLES];
+    char *labels; // of the present case
+    bool goal_met;
+    Error leftover; // its message is empty while everything has been removed
+};
+
+bool live_available(Error *error) {
+    (void)error;
+    return true;
+}
+
+static bool check_cases(const Scenario *scenario, const LiveOptions *options, Error *error) {
+    for (uint64_t index = 0; index < scenario_case_count(scenario); index++) {
+        Case c;
+        scenario_case(scenario, index, &c);
+        if (!live_check_case(&c, options->redis == NULL, error)) {
+            scenario_locate(scenario, index, error);
+            return false;
+        }
+    }
+    return true;
+}
+
+Live *live_open(const Scenario *scenario, const LiveOptions *options, Error *error) {
+    signal(SIGPIPE, SIG_IGN);    // the client libraries write to sockets that a server may have closed
+    prctl(PR_SET_TIMERSLACK, 1); // or each wait may last 50 us longer
+    Live *live = calloc(1, sizeof *live);
+    if (live == NULL && !error_no_memory(error))
+        return NULL;
+    live->scenario = scenario;
+    if (stack_plan(&live->stack, options, error) && check_cases(scenario, options, error) &&
+        stack_open(&live->stack, error))
+        return live;
+    live_close(live, error);
+    return NULL;
+}
+
+static bool add_row(Sink *sink, const Table *table, const void *row, Error *error) {
+    Live *live = (Live *)sink;
+    const TrafficRow *total = row;
+    if (table == &traffic_table && strcmp(total->counts.source, "live") == 0)
+        live->goal_met |= total->meets_goal != 0;
+    size_t at = 0;
+    while (at + 1 < LIVE_TABLES && live_tables[at] != table)
+        at++;
+    csv_put_row(live->files[at], live->labels, table, row);
+    return !ferror(live->files[at]) || error_system(error, ERROR_FAILED, "cannot write %s.csv", table->name);
+}
+
+// What a case measured stands even if its server has gone since, but no further case starts on what it has left.
+static bool run_case(Live *live, uint64_t index, const LiveObserver *observer, Error *error) {
+    Case c;
+    scenario_case(live->scenario, index, &c);
+    live->goal_met |= !goal_is_set(&c.goal);
+    live->labels = csv_labels(live->scenario, &c);
+    const bool ok =
+        live->labels != NULL ? live_trial(&live->stack, &c, observer, &live->sink, error) : error_no_memory(error);
+    free(live->labels);
+    Error sweeping;
+    if (stack_sweep(&live->stack, &sweeping))
+        return ok;
+    live->leftover = sweeping;
+    return ok && (index + 1 == scenario_case_count(live->scenario) ||
+                  error_set(error, ERROR_FAILED, "a server was lost before the last case"));
+}
+
+bool live_run(Live *live, const char *folder, const LiveObserver *observer, bool *goal_met, Error *error) {
+    live->sink.add = add_row;
+    bool ok = true;
+    for (size_t i = 0; ok && i < LIVE_TABLES; i++)
+        ok = (live->files[i] = csv_create(folder, live->scenario, live_tables[i], error)) != NULL;
+    for (uint64_t index = 0; ok && index < scenario_case_count(live->scenario); index++)
+        ok = run_case(live, index, observer, error);
+    for (size_t i = 0; i < LIVE_TABLES; i++)
+        ok = output_close(live->files[i], ok, live_tables[i]->name, error);
+    *goal_met = live->goal_met;
+    return ok;
+}
+
+bool live_close(Live *live, Error *error) {
+    if (live == NULL)
+        return true;
+    stack_close(&live->stack);
+    const bool clean = live->leftover.message[0] == '\0';
+    if (!clean)
+        *error = live->leftover;
+    free(live);
+    return clean;
+}

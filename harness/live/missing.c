@@ -1,0 +1,26 @@
+// Stands in for live.c in a build without the client libraries.
+#include "harness/live/live.h"
+
+bool live_available(Error *error) {
+    return error_set(error, ERROR_FAILED,
+                     "this filterbench was built without the libraries that live needs: hiredis, SQLite and MariaDB "
+                     "Connector/C. 'make live' installs them and builds it again; by hand:\n"
+                     "  apt-get install pkg-config libhiredis-dev libsqlite3-dev libmariadb-dev redis-server && make");
+}
+
+Live *live_open(const Scenario *scenario, const LiveOptions *options, Error *error) {
+    (void)scenario, (void)options;
+    live_available(error);
+    return NULL;
+}
+
+bool live_run(Live *live, const char *folder, const LiveObserver *observer, bool *goal_met, Error *error) {
+    (void)live, (void)folder, (void)observer;
+    *goal_met = false;
+    return live_available(error);
+}
+
+bool live_close(Live *live, Error *error) {
+    (void)live, (void)error;
+    return true;
+}

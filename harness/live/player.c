@@ -1,0 +1,146 @@
+// The event loop: open-loop arrivals, timers and intervals on the wall clock.
+#include "harness/live/player.h"
+
+#include "base/clock.h"
+
+enum { SENT_BETWEEN_WAITS = 64 };
+
+// A sleeping thread wakes some tens of microseconds late, which is as long as a round trip. So the last stretch before
+// an arrival is spent polling.
+static const int64_t polling_ns = 100 * MICROSECOND_NS;
+static const int64_t longest_wait_ns = 100 * MILLISECOND_NS, late_ns = 10 * MILLISECOND_NS;
+
+int64_t player_now(Player *player) { return player->scheduler.now_ns = clock_ns() - player->start_ns; }
+
+void player_after(Player *player, Timer *timer, int64_t delay_ns) {
+    scheduler_set(&player->scheduler, timer, time_after(player_now(player), delay_ns), TURN_WORK);
+}
+
+KeyBatch player_spell(Player *player, RequestKey key) {
+    KeyIndex index = 0;
+    requests_index(player->requests, &key, 1, &index);
+    return requests_spell(player->requests, &index, 1, player->buffer);
+}
+
+bool player_passes(Player *player, RequestKey key) {
+    uint8_t passes = !player->plan.has_filter;
+    if (player->filter.filter != NULL) {
+        const KeyBatch keys = player_spell(player, key);
+        filter_lookup(player->filter.filter, &keys, LOOKUP_SINGLE, &passes);
+    }
+    return passes != 0;
+}
+
+size_t player_filter_bits(Player *player, RequestKey key, uint64_t bits[FILTER_BITS_MOST]) {
+    const KeyBatch keys = player_spell(player, key);
+    return player->c.filter.type->bit_positions(player->filter.filter, &keys, bits);
+}
+
+void player_wait(Player *player, int64_t wake_ns) {
+    struct pollfd watched[] = {pipeline_flush(&player->cache, &wake_ns), workers_watch(&player->workers)};
+    const struct timespec wait = clock_span(time_min(time_max(0, wake_ns - polling_ns - clock_ns()), longest_wait_ns));
+    if (ppoll(watched, LENGTH(watched), &wait, NULL) < 0)
+        return;
+    pipeline_serve(&player->cache, watched[0].revents);
+    if (watched[1].revents != 0)
+        workers_serve(&player->workers);
+    player_require(player, !player->cache.failed && workspace_goes_on(player->host.workspace, player->scheduler.error));
+}
+
+// TIME_NEVER after the last request.
+static int64_t next_request_ns(Player *player) {
+    RequestBlock *block = &player->block;
+    if (player->taken == block->count) {
+        player->taken = 0;
+        if (!player_require(player,
+                            requests_next(player->requests, SENT_BETWEEN_WAITS, block, player->scheduler.error)))
+            block->count = 0;
+    }
+    return block->count > 0 ? block->times_ns[player->taken] : TIME_NEVER;
+}
+
+static bool is_read(uint8_t kind) { return kind == REQUEST_READ || kind >= REQUEST_ADAPTIVE; }
+
+static void send_request(Player *player, int64_t now_ns) {
+    const size_t at = player->taken++;
+    const int64_t scheduled_ns = player->block.times_ns[at];
+    const uint8_t kind = player->block.kinds[at];
+    RequestKey key = player->block.keys[at];
+    histogram_add(&player->lags, now_ns - scheduled_ns);
+    player->sent++;
+    player->late += now_ns - scheduled_ns > late_ns;
+    if (kind >= REQUEST_ADAPTIVE) {
+        Attacker *attacker = requests_attacker(player->requests, kind);
+        key = attacker_choose(attacker, key);
+        player_require(player, attacker_learn(attacker, key, player_passes(player, key), player->scheduler.error));
+    }
+    if (is_read(kind))
+        player_read(player, key, scheduled_ns);
+    else
+        player_write(player, key, kind == REQUEST_INSERT ? SQL_INSERT : SQL_UPDATE);
+}
+
+// A read that the generator never reached has waited since its time, and leaving it out would flatter the run.
+static void count_unsent(Player *player) {
+    for (int64_t time_ns = 0; (time_ns = next_request_ns(player)) != TIME_NEVER; player->taken++) {
+        player->unsent++;
+        if (!is_read(player->block.kinds[player->taken]))
+            continue;
+        player_counts(player)->requests++;
+        histogram_add(&player->recorder.all_latencies, player->plan.duration_ns - time_ns);
+    }
+}
+
+static bool close_interval(Player *player, int64_t end_ns, Error *error) {
+    TrafficCounts *counts = player_counts(player);
+    const FilterStats stats = player->filter.filter != NULL ? filter_stats(player->filter.filter) : (FilterStats){0};
+    const bool last = end_ns == player->plan.duration_ns;
+    if (last) {
+        count_unsent(player);
+        attempts_count_endless(player);
+    }
+    counts->cache_commands = player->cache.sent;
+    counts->evictions = counts->cache_entries_peak = counts->null_entries_peak = counts->resizes = COUNT_UNSET;
+    counts->rows = player->rows;
+    counts->bytes = stats.bytes;
+    counts->filter_fpr = player->filter_lost ? NAN : player->plan.has_filter ? stats.fpr_model : 1;
+    player->cache.sent = 0;
+    const bool ok = recorder_close_interval(&player->recorder, end_ns, last, error);
+    counts->db_queue_peak = player->queue.waiting;
+    counts->waiters_peak = player->waiters;
+    return ok;
+}
+
+// Timers and requests take turns by their times. Only so many requests go out between two waits, so that replies are
+// still read when the generator is behind.
+static void play_until(Player *player, int64_t end_ns) {
+    Scheduler *scheduler = &player->scheduler;
+    for (int64_t now_ns = 0; !scheduler->failed && now_ns < end_ns;) {
+        const int64_t next_ns = time_min(end_ns, time_min(scheduler->next_ns, next_request_ns(player)));
+        player_wait(player, player->start_ns + next_ns);
+        now_ns = time_min(player_now(player), end_ns);
+        const int64_t due_ns = time_min(now_ns, end_ns - 1);
+        for (size_t sent = 0; sent < SENT_BETWEEN_WAITS && next_request_ns(player) <= due_ns; sent++) {
+            while (scheduler->next_ns <= next_request_ns(player))
+                scheduler_step(scheduler, NULL);
+            send_request(player, player_now(player));
+        }
+        while (scheduler->next_ns <= due_ns)
+            scheduler_step(scheduler, NULL);
+    }
+}
+
+bool player_play(Player *player, const LiveObserver *observer, Error *error) {
+    const int64_t duration_ns = player->plan.duration_ns;
+    attempts_init(player);
+    happenings_schedule(player);
+    player->cache.sent = 0;
+    for (int64_t end_ns = 0; end_ns < duration_ns;) {
+        end_ns = time_min(end_ns + player->c.traffic.interval_ns, duration_ns);
+        play_until(player, end_ns);
+        if (player->scheduler.failed || !close_interval(player, end_ns, error))
+            return false;
+        observer->progress(observer->context, "live", (double)end_ns / (double)duration_ns);
+    }
+    return !player->scheduler.failed;
+}

@@ -1,0 +1,28 @@
+// The rows of validation.csv and calibration.csv.
+#pragma once
+
+#include "harness/experiment.h"
+#include "harness/sim/results.h"
+
+typedef struct {
+    char figure[32];
+    double predicted, measured, error;
+} ValidationRow;
+
+typedef struct {
+    char cache[48], database[48];
+    double round_trip_ms, service_time_ms, sigma, capacity_qps;
+    uint64_t connections;
+    double lag_p50_ms, lag_p99_ms;
+    uint64_t unsent, cache_timeouts, cache_errors, cache_disconnections, database_errors;
+} CalibrationRow;
+
+extern const Table validation_table, calibration_table;
+
+enum { LIVE_TABLES = 4 };
+extern const Table *const live_tables[LIVE_TABLES]; // all that `live` writes
+
+// Adds a row of validation_table for each figure that either run has above zero.
+bool validation_compare(const TrafficRow *model, const TrafficRow *live, Sink *sink, Error *error);
+// The same for one figure.
+bool validation_add(const char *figure, double predicted, double measured, Sink *sink, Error *error);

@@ -1,0 +1,66 @@
+// What `live` cannot honour is refused by name, before any server is started or asked.
+#include "tests/harness/live/support.h"
+
+TEST(each_setting_is_refused_by_name) {
+    need_live();
+    static const struct {
+        const char *yaml, *setting;
+        bool own_redis;
+    } cases[] = {
+        {"cache: {capacity: 10}", "cache.capacity"},
+        {"cache: {memory: 1MB}", "cache.policy"},
+        {"cache: {memory: 1MB, policy: redis-lru}", "cache.memory", true},
+        {"cache: {stampede: [none, xfetch]}", "cache.stampede"},
+        {"cache: {pattern: write-behind}", "cache.pattern"},
+        {"database: {breaker: 50%}", "database.breaker"},
+        {"database: {connections: 5k}", "database.connections"},
+        {"filters: [{type: cuckoo, location: redis}]", "filter.location"},
+        {"filters: [{type: bloom, memory: 600MB, hashes: 3, location: redis}]", "filter.location"},
+        {"events: [{type: filter-rebuild, at: 1s}]", "events.filter-rebuild"},
+        {"events: [{type: cache-outage, at: 1s}]", "events.cache-outage", true},
+        {"events: [{type: cache-outage, at: 1s, failover: 1ms}]", "events.cache-outage.failover"},
+    };
+    const char *nowhere = scratch_text("unix://%s/none.sock", scratch_folder());
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        const char *yaml = scratch_text("keys: {count: 100}\ntraffic: {}\n%s\n", cases[i].yaml);
+        const LiveRun run = LIVE_START(yaml, cases[i].own_redis ? "--redis" : NULL, nowhere);
+        const Outcome outcome = process_wait(run.process);
+        assert_contains(outcome.err, scratch_text("live.yaml:3: live cannot honour %s: ", cases[i].setting));
+        assert_int_equal(outcome.status, 2);
+        assert_empty(run.out);
+    }
+}
+
+TEST(a_scenario_needs_traffic) {
+    need_live();
+    const Outcome outcome = process_wait(LIVE_START("keys: {count: 100}\n", NULL).process);
+    assert_int_equal(outcome.status, 2);
+    assert_contains(outcome.err, "needs a traffic section");
+}
+
+TEST(a_missing_server_is_named) {
+    need_live();
+    const char *yaml = "keys: {count: 100}\ntraffic: {}\n", *socket = scratch_text("%s/none.sock", scratch_folder());
+    const LiveRun runs[] = {LIVE_START(yaml, "--redis", scratch_text("unix://:secret@%s", socket)),
+                            LIVE_START(yaml, "--database", scratch_text("mysql://app:secret@/shop?socket=%s", socket))};
+    for (size_t i = 0; i < LENGTH(runs); i++) {
+        const Outcome outcome = process_wait(runs[i].process);
+        assert_int_equal(outcome.status, 3);
+        assert_contains(outcome.err, socket);
+        assert_null(strstr(outcome.err, "secret"));
+    }
+}
+
+TEST(the_shipped_scenarios_are_valid) {
+    assert_int_equal(COMMAND("sh", "-c", "\"$0\" check scenarios/live/*.yaml", program_path()).status, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_setting_is_refused_by_name),
+        cmocka_unit_test(a_scenario_needs_traffic),
+        cmocka_unit_test(a_missing_server_is_named),
+        cmocka_unit_test(the_shipped_scenarios_are_valid),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
