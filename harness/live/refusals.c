@@ -89,7 +89,7 @@ static bool check_event(const TrafficPlan *plan, const EventSettings *event, boo
          "a real replica lags as it will" ONLY_SIMULATED},
         {fails_over && event_detection_ns(event) < shortest_detection_ns,
          event->failover_ns != TIME_NEVER ? ".failover" : ".detection",
-         "Sentinel is not that quick; give a detection of 200ms or more, with 'replica: true'"},
+         "Sentinel is not that quick; it needs a detection of 200ms, which is a failover of 1.4s"},
         {outage && !fails_over && event->keep_filter && plan->filter_in_redis, ".keep_filter",
          "a Redis that restarts keeps nothing" ONLY_SIMULATED},
     };

@@ -5,7 +5,9 @@
 
 enum { DEFAULT_CONNECTIONS = 32 };
 
-static const int64_t promotion_ns = SECOND_NS;
+// Sentinel counts from its first unanswered ping, which is on average half a period after the failure. It pings each
+// second, or each `detection` if that is less, and sees the promotion in the replica's next INFO.
+static const int64_t ping_period_ns = SECOND_NS, promotion_ns = 1100 * MILLISECOND_NS;
 
 const char *const event_type_names[] = {"attack",       "hot-key",        "surge",          "flush",
                                         "cache-outage", "database-stall", "filter-rebuild", NULL};
@@ -200,8 +202,8 @@ static const Setting event_list[] = {
     {"detection", SETTING_TIME, EVENT(detection_ns), "30s", "Sentinel's down-after-milliseconds.",
      .only = ONLY(CACHE_OUTAGE)},
     {"failover", SETTING_TIME, EVENT(failover_ns), "auto",
-     "The whole time from the failure until a replica serves; giving it implies `replica`. auto: `detection`, and 1s "
-     "for the promotion.",
+     "The whole time from the failure until a replica serves; giving it implies `replica`. auto: `detection`, half "
+     "of Sentinel's ping period and 1.1s for the promotion.",
      .off = "auto", .only = ONLY(CACHE_OUTAGE)},
     {"replication_lag", SETTING_TIME, EVENT(replication_lag_ns), "0",
      "What was written to the cache this soon before the failure never reached the replica.",
@@ -230,10 +232,14 @@ bool settings_changed(const SettingTable *table, const char *name, const void *s
 static int64_t failover_ns(const EventSettings *event) {
     if (event->failover_ns != TIME_NEVER)
         return event->failover_ns;
-    return event->replica ? event->detection_ns + promotion_ns : TIME_NEVER;
+    const int64_t unnoticed_ns = time_min(event->detection_ns, ping_period_ns) / 2;
+    return event->replica ? unnoticed_ns + event->detection_ns + promotion_ns : TIME_NEVER;
 }
 
-int64_t event_detection_ns(const EventSettings *event) { return failover_ns(event) - promotion_ns; }
+int64_t event_detection_ns(const EventSettings *event) {
+    const int64_t until_down_ns = failover_ns(event) - promotion_ns;
+    return until_down_ns - time_min(until_down_ns / 3, ping_period_ns / 2);
+}
 
 bool event_fails_over(const EventSettings *event) {
     return event->type == EVENT_CACHE_OUTAGE && failover_ns(event) != TIME_NEVER && failover_ns(event) <= event->for_ns;

@@ -61,7 +61,7 @@ TEST(a_cache_comes_back_empty_and_a_replica_full) {
     assert_near(alone.timeline[20].counts.latency_mean_ms, 50.001, 1e-9);
     // The reads of the outage's last 50 ms fill the cache just after it.
     assert_near(mean_of(&alone, "cache_misses", 30, 60) * 30, 1000 * exp(-0.1), 0.03);
-    assert_near(replica.row.counts.failed, 31 * 2000, 0.02);
+    assert_near(replica.row.counts.failed, 31.6 * 2000, 0.015);
     assert_int_equal(replica.row.counts.db_queries, 0);
     assert_between(replica.row.recovery_s, 0, 1);
 }
