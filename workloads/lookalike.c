@@ -102,7 +102,9 @@ static void lengthen(const Lookalikes *all, Shape *shape) {
 }
 
 static bool start_shape(Lookalikes *all, Shape *shape, Key example) {
-    const size_t room = example.length + GROWTH_MOST;
+    // The first digit that is added turns the other words into labels, and further digits must make up for their bits:
+    // at most 6 for each byte, at over 3 for each digit.
+    const size_t room = 3 * example.length + GROWTH_MOST;
     uint8_t *bytes = arena_allocate(&all->arena, 2 * room);
     if (bytes == NULL)
         return false;

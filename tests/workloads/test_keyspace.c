@@ -91,6 +91,10 @@ TEST(made_up_text_is_distinct_however_few_short_or_dense_the_keys_are) {
     assert_all_distinct(numbered_file("%u\n", 0, 10000, 1), "growth=2x");
     assert_all_distinct(numbered_file("k%04u\n", 0, 4400, 2), "prefix=app:");
     assert_all_distinct(numbered_file("%x\nuser:%u:cart\n", 0, 3000, 1), "header=false");
+    // Long words and no digit, so that the first digit added to a shape takes most of its variety away.
+    const char *word = "abcdefghijklmnopqrstuvwxyz";
+    word = scratch_text("%s%s%s%s%s", word, word, word, word, word);
+    assert_all_distinct(scratch_file("words", scratch_text("a%s-学\nb%s-生\n", word, word)), "");
 }
 
 TEST(made_up_ids_are_distinct) {
