@@ -171,6 +171,13 @@ void setting_store_defaults(const SettingTable *table, void *section) {
         setting_store(&table->settings[i], setting_default(&table->settings[i]), section);
 }
 
+bool setting_same_values(const SettingTable *table, const void *a, const void *b) {
+    for (size_t i = 0; i < table->count; i++)
+        if (setting_load(&table->settings[i], a).count != setting_load(&table->settings[i], b).count)
+            return false;
+    return true;
+}
+
 bool setting_assign(const SettingTable *table, const char *name, const char *text, void *section, Error *error) {
     const Setting *setting = setting_find(table, name);
     if (setting == NULL)

@@ -72,6 +72,8 @@ bool setting_is_set(const Setting *setting, Value value);
 void setting_store(const Setting *setting, Value value, void *section);
 Value setting_load(const Setting *setting, const void *section);
 void setting_store_defaults(const SettingTable *table, void *section);
+// Whether two sections agree in every setting. Texts are compared by address.
+bool setting_same_values(const SettingTable *table, const void *a, const void *b);
 
 // Parses and stores one setting by name.
 bool setting_assign(const SettingTable *table, const char *name, const char *text, void *section, Error *error);

@@ -12,7 +12,7 @@ typedef struct {
 static const Setting settings_list[] = {
     {"bucket_size", SETTING_COUNT, offsetof(Settings, bucket_size), "2",
      "BUCKETSIZE: slots in a bucket. More fill a table further, and raise the rate in proportion.", .low = 1,
-     .high = 255, .search = "2 1 3 4"},
+     .high = 255, .search = "2 1 3 4 5 7"},
     {"max_kicks", SETTING_COUNT, offsetof(Settings, max_kicks), "20",
      "MAXITERATIONS: how many fingerprints an insert may move before the filter grows or refuses.", .low = 1,
      .high = 65535, .search = "20 500"},

@@ -191,6 +191,8 @@ static void report_syntax(const yaml_parser_t *parser, const char *text, size_t 
     const char *problem = parser->problem != NULL ? parser->problem : "out of memory", *advice = NULL;
     for (size_t i = 0; i < LENGTH(advices) && advice == NULL; i++)
         advice = strstr(problem, advices[i].problem) != NULL ? advices[i].advice : NULL;
+    if (memmem(text, length, "\u00a0", strlen("\u00a0")) != NULL)
+        advice = "the file has no-break spaces, as text copied from a web page may; replace them with plain ones";
     Origin origin = {parser->problem_mark.line + 1, builder->override};
     if (strstr(problem, "expected ':'") != NULL || strstr(problem, "end of stream") != NULL)
         origin.line = parser->context_mark.line + 1;

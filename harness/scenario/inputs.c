@@ -11,20 +11,12 @@ static bool needs_trace_keys(const Case *c) {
            (other_experiment || strcmp(c->filter.type->name, "none") != 0);
 }
 
-static bool same_trace(const TraceSettings *a, const TraceSettings *b) {
-    for (size_t i = 0; i < trace_settings.count; i++) {
-        const Setting *setting = &trace_settings.settings[i];
-        const Value first = setting_load(setting, a), second = setting_load(setting, b);
-        if (first.count != second.count) // texts too, since one assignment gives all its cases the same pointer
-            return false;
-    }
-    return true;
-}
-
+// One assignment gives all its cases the same address for a text.
 const KeyFile *inputs_find(const Scenario *scenario, const Case *c) {
     for (const LoadedKeys *loaded = scenario->loaded; loaded != NULL; loaded = loaded->next)
-        if (loaded->settings.file != NULL ? c->keys.file != NULL && keyfile_same(&loaded->settings, &c->keys)
-                                          : needs_trace_keys(c) && same_trace(&loaded->trace, &c->trace))
+        if (loaded->settings.file != NULL
+                ? c->keys.file != NULL && keyfile_same(&loaded->settings, &c->keys)
+                : needs_trace_keys(c) && setting_same_values(&trace_settings, &loaded->trace, &c->trace))
             return loaded->file;
     return NULL;
 }

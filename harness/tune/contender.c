@@ -5,30 +5,11 @@
 #include <string.h>
 
 #include "base/memory.h"
-
-static bool same_values(const SettingTable *table, const void *a, const void *b) {
-    for (size_t i = 0; i < table->count; i++)
-        if (setting_load(&table->settings[i], a).count != setting_load(&table->settings[i], b).count)
-            return false;
-    return true;
-}
+#include "harness/tune/additions.h"
 
 static bool same_filter(const FilterSpec *a, const FilterSpec *b) {
-    return a->name == b->name && same_values(&filter_settings, a, b) && same_values(&a->type->settings, a->own, b->own);
-}
-
-// The rows that a case adds: those of `accuracy`, or those of its traffic with four standard deviations to spare.
-// Rows deleted beforehand make room in a filter that has a capacity.
-static uint64_t rows_added(const Case *c) {
-    const int64_t duration_ns = c->traffic.duration_ns != TIME_NEVER ? c->traffic.duration_ns : 60 * SECOND_NS;
-    const double expected = c->runs[EXPERIMENT_TRAFFIC] ? c->traffic.inserts * (double)duration_ns / SECOND_NS : 0;
-    const uint64_t room = c->filter.type->traits & FILTER_TAKES_CAPACITY ? c->accuracy.removals : 0;
-    return max_u64(count_from(ceil(expected + 4 * sqrt(expected))),
-                   c->accuracy.additions - min_u64(c->accuracy.additions, room));
-}
-
-static bool keys_of(const Case *c, KeySpace *keys, Error *error) {
-    return keyspace_make(keys, &c->keys, c->key_file, c->seed, rows_added(c), error);
+    return a->name == b->name && setting_same_values(&filter_settings, a, b) &&
+           setting_same_values(&a->type->settings, a->own, b->own);
 }
 
 // Whether two cases' keys differ in nothing but their number.
@@ -36,23 +17,23 @@ static bool same_form(const Case *a, const Case *b) {
     KeySettings resized = b->keys;
     resized.count = a->keys.count;
     resized.growth = a->keys.growth;
-    return a->key_file == b->key_file && same_values(&key_settings, &a->keys, &resized);
+    return a->key_file == b->key_file && setting_same_values(&key_settings, &a->keys, &resized);
 }
 
-static bool add_form(Contender *contender, const Case *c, uint64_t rows, Error *error) {
+// Files the newest condition, which is this case, under its form of keys.
+static void add_form(Contender *contender, const Case *c) {
+    const size_t newest = contender->condition_count - 1;
     for (size_t form = 0; form < contender->form_count; form++) {
+        const Condition *largest = &contender->conditions[contender->forms[form]];
         Case known;
-        KeySpace keys;
-        scenario_case(contender->scenario, contender->forms[form], &known);
-        if (!same_form(&known, c))
-            continue;
-        if (!keys_of(&known, &keys, error))
-            return false;
-        contender->forms[form] = rows > keys.total ? c->index : known.index;
-        return true;
+        scenario_case(contender->scenario, largest->index, &known);
+        if (same_form(&known, c)) {
+            if (contender->conditions[newest].rows > largest->rows)
+                contender->forms[form] = newest;
+            return;
+        }
     }
-    contender->forms[contender->form_count++] = c->index;
-    return true;
+    contender->forms[contender->form_count++] = newest;
 }
 
 static void tighten(Goal *goal, const Goal *other) {
@@ -64,9 +45,9 @@ static void tighten(Goal *goal, const Goal *other) {
 
 // What the filter lacks for this case, or NULL. A filter that the user listed may stay as it is under deleted rows, or
 // be rebuilt under new ones; the simulator then judges it.
-static const char *lack(const Case *c, const FilterPlan *plan, bool listed) {
+static const char *lack(const Case *c, uint64_t added, const FilterPlan *plan, bool listed) {
     const bool traffic = c->runs[EXPERIMENT_TRAFFIC], rebuilt = traffic && c->deployment.rebuild_every_ns != TIME_NEVER;
-    const bool grows = c->keys.growth > 1 || (traffic && c->traffic.inserts > 0);
+    const bool grows = c->keys.growth > 1 || added > 0;
     if (c->filter.type->insert == NULL && (c->accuracy.additions > 0 || (grows && !rebuilt)))
         return "it is static, and the table grows";
     if (!plan->removes && (c->accuracy.removals > 0 || (!listed && traffic && c->traffic.deletes > 0)))
@@ -86,12 +67,14 @@ static bool enters_unasked(const Scenario *scenario, const Case *c, const Filter
     return !isnan(filter_model(plan, 1)) || (c->filter.type->traits & FILTER_PLUGIN) != 0;
 }
 
-static bool add_condition(Contender *contender, const Case *c, Error *error) {
+static bool add_condition(Contender *contender, const Case *c, TraceAdditions *last_trace, Error *error) {
     if (contender->condition_count == CONDITIONS_MOST)
         return error_set(error, ERROR_INPUT, "tune takes at most %d cases for each filter, over setups and sweeps",
                          CONDITIONS_MOST);
     KeySpace keys;
-    if (!keys_of(c, &keys, error) || !add_form(contender, c, keys.total, error))
+    uint64_t added = 0;
+    if (!additions_count(contender->scenario, c, last_trace, &added, error) ||
+        !keyspace_make(&keys, &c->keys, c->key_file, c->seed, added, error))
         return false;
     Goal goal = c->goal;
     if (contender->condition_count > 0)
@@ -102,21 +85,17 @@ static bool add_condition(Contender *contender, const Case *c, Error *error) {
         contender->rows = keys.total;
     }
     contender->hardest.goal = goal;
-    contender->conditions[contender->condition_count++] = c->index;
+    contender->conditions[contender->condition_count++] = (Condition){c->index, added, keys.total, c->goal.max_fpr};
+    add_form(contender, c);
     return true;
 }
 
 static bool borrows_goal(const Contender *contender) {
-    for (size_t i = 0; i < contender->condition_count; i++) {
-        Case c;
-        KeySpace keys;
-        Error ignored; // add_condition made these keys before
-        scenario_case(contender->scenario, contender->conditions[i], &c);
-        if (c.goal.max_fpr == contender->hardest.goal.max_fpr && keys_of(&c, &keys, &ignored) &&
-            keys.total == contender->rows)
+    const double goal = contender->hardest.goal.max_fpr;
+    for (size_t i = 0; i < contender->condition_count; i++)
+        if (contender->conditions[i].max_fpr == goal && contender->conditions[i].rows == contender->rows)
             return false;
-    }
-    return !isnan(contender->hardest.goal.max_fpr);
+    return !isnan(goal);
 }
 
 // False if it should be left out altogether.
@@ -125,13 +104,13 @@ static bool admit(Contender *contender, bool listed) {
         Case c;
         FilterPlan plan;
         Error error;
-        scenario_case(contender->scenario, contender->conditions[i], &c);
+        scenario_case(contender->scenario, contender->conditions[i].index, &c);
         if (!filter_plan(&c.filter, &contender->keys.profile, c.seed, &plan, &error)) {
             if (!listed)
                 return false;
             continue; // the search may find a size that it can have
         }
-        const char *lacking = lack(&c, &plan, listed);
+        const char *lacking = lack(&c, contender->conditions[i].added, &plan, listed);
         if (!listed && (lacking != NULL || !enters_unasked(contender->scenario, &c, &plan)))
             return false;
         contender->possible = lacking == NULL;
@@ -143,6 +122,7 @@ static bool admit(Contender *contender, bool listed) {
 static bool group(const Scenario *scenario, Contender **contenders, size_t *count, Error *error) {
     size_t capacity = 0;
     const char *first_setup = NULL;
+    TraceAdditions last_trace = {0};
     for (uint64_t index = 0; index < scenario_case_count(scenario); index++) {
         Case c;
         scenario_case(scenario, index, &c);
@@ -160,7 +140,7 @@ static bool group(const Scenario *scenario, Contender **contenders, size_t *coun
                                CONTENDERS_MOST);
         else if (found == *count && (ok = memory_reserve(contenders, &capacity, found + 1, sizeof **contenders, error)))
             (*contenders)[(*count)++] = (Contender){scenario, .possible = true, .correction = 1, .traffic_rate = NAN};
-        if (!ok || !add_condition(&(*contenders)[found], &c, error)) {
+        if (!ok || !add_condition(&(*contenders)[found], &c, &last_trace, error)) {
             scenario_locate(scenario, index, error);
             return false;
         }
@@ -195,10 +175,11 @@ void contender_case(const Contender *contender, uint64_t index, const FilterSpec
 }
 
 bool contender_on_form(const Contender *contender, size_t form, Contender *changed, Error *error) {
+    const Condition *condition = &contender->conditions[contender->forms[form]];
+    Case *c = &changed->hardest;
     *changed = *contender;
-    scenario_case(contender->scenario, contender->forms[form], &changed->hardest);
-    changed->hardest.goal = contender->hardest.goal;
-    const bool ok = keys_of(&changed->hardest, &changed->keys, error);
-    changed->rows = changed->keys.total;
-    return ok;
+    scenario_case(contender->scenario, condition->index, c);
+    c->goal = contender->hardest.goal;
+    changed->rows = condition->rows;
+    return keyspace_make(&changed->keys, &c->keys, c->key_file, c->seed, condition->added, error);
 }

@@ -14,13 +14,20 @@ typedef struct {
     unsigned variant; // which values of the searched settings it has
 } Pick;
 
+// One case in which a filter must meet the goal.
+typedef struct {
+    uint64_t index;
+    uint64_t added, rows; // that the case adds, and that it then has
+    double max_fpr;
+} Condition;
+
 typedef struct {
     const Scenario *scenario;
-    uint64_t conditions[CONDITIONS_MOST]; // its cases: each setup and each point of the other sweeps
+    Condition conditions[CONDITIONS_MOST]; // its cases: each setup and each point of the other sweeps
     size_t condition_count;
-    Case hardest;                    // the one with the most keys; its goal is the tightest of all
-    bool goal_borrowed;              // that goal's rate comes from a case with fewer keys
-    uint64_t forms[CONDITIONS_MOST]; // of the cases whose keys look alike, the one with the most
+    Case hardest;                  // the one with the most keys; its goal is the tightest of all
+    bool goal_borrowed;            // that goal's rate comes from a case with fewer keys
+    size_t forms[CONDITIONS_MOST]; // of the conditions whose keys look alike, the one with the most
     size_t form_count;
     KeySpace keys;
     uint64_t rows; // the most keys that it must hold

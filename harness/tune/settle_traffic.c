@@ -31,7 +31,7 @@ static bool capture(Sink *sink, const Table *table, const void *row, Error *erro
 
 static void batch_case(const Batch *batch, uint64_t index, Case *c) {
     const Contender *contender = batch->contender;
-    contender_case(contender, contender->conditions[index / batch->seeds], &contender->pick.plan.spec, c);
+    contender_case(contender, contender->conditions[index / batch->seeds].index, &contender->pick.plan.spec, c);
     c->seed += index % batch->seeds;
 }
 

@@ -84,6 +84,9 @@ static Phrase limit_of(Rows row) {
     rows_case(row, &c);
     if (goal_on_traffic(&c.goal) && (isnan(breaks) || breaks <= keys + 1))
         return phrase("Traffic was simulated with no more keys than these: tune with growth to leave room.");
+    if (isnan(breaks) && goal_on_memory_alone(&c.goal))
+        return phrase(
+            "It stays within the memory at 10 times the keys; the headroom table shows what becomes of its rate.");
     if (isnan(breaks))
         return phrase("The goal still holds at 10 times the keys.");
     if (breaks <= keys + 1)

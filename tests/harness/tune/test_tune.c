@@ -30,12 +30,13 @@ static Csv run_again(const Tuned *tuned, const char *file, const char *table, co
 }
 
 TEST(the_search_is_within_3_percent_of_an_exhaustive_sweep) {
-    static const char *const spaces[][2] = {{"bloom", "{type: bloom, bits_per_key: 5.8..7 step 0.05, hashes: 3..6}"},
-                                            {"cuckoo",
-                                             "{type: cuckoo, bits_per_key: 6..9 step 0.1, bucket_size: [2, 4, 8]}, "
-                                             "{type: cuckoo, bits_per_key: 6..9 step 0.1, semi_sorted: true}"},
-                                            {"redisson", "{type: redisson, fpr: 3%..5% step 0.05%}"},
-                                            {"fuse", "{type: fuse, fingerprint_bits: 3..7, arity: [3, 4]}"}};
+    static const char *const spaces[][2] = {
+        {"bloom", "{type: bloom, bits_per_key: 5.8..7 step 0.05, hashes: 3..6}"},
+        {"cuckoo", "{type: cuckoo, bits_per_key: 6..9 step 0.1, bucket_size: [2, 4, 8]}, "
+                   "{type: cuckoo, bits_per_key: 6..9 step 0.1, semi_sorted: true}"},
+        {"redisson", "{type: redisson, fpr: 3%..5% step 0.05%}"},
+        {"redisbloom-cf", "{type: redisbloom-cf, capacity: [50k, 100k], bucket_size: 1..9, max_kicks: 500}"},
+        {"fuse", "{type: fuse, fingerprint_bits: 3..7, arity: [3, 4]}"}};
     for (size_t i = 0; i < LENGTH(spaces); i++) {
         const char *form = "keys: {count: 50k}\naccuracy: {probes: 100k}\ngoal: {max_fpr: 5%%}\nfilters: [%s]";
         const Csv sweep = csv_load(program_run(scratch_text(form, spaces[i][1])), "accuracy");
@@ -109,6 +110,7 @@ TEST(when_memory_binds_it_gives_the_nearest_miss) {
 
     const Tuned within = TUNE(0, "--keys", "100k", "--max-memory", "100kB", "--type", "bloom");
     assert_near(csv_number(&within.csv, 0, "fpr"), 0.0216, 0.04);
+    assert_contains(within.outcome.out, "stays within the memory");
 }
 
 static const char attacked[] =
@@ -182,6 +184,15 @@ TEST(one_setup_s_deployment_stays_in_that_setup) {
     assert_between(csv_number(&again, CSV_ROW(&again, "setup", "remote"), "latency_p50_ms"), 0.19, 0.3);
 }
 
+TEST(rows_that_a_trace_inserts_are_counted) {
+    const char *trace = scratch_file("log.csv", "key,op\n1,get\n2,set\n5000,set\n5000,set\n6000,get\n7000,set\n");
+    const Tuned tuned = TUNE_FILE(0, scratch_text("keys: {count: 1000, prefix: ''}\nfilters: [bloom, xor]\n"
+                                                  "trace: {file: %s, column: key, op_column: op}\ngoal: {max_fpr: 5%%}",
+                                                  trace));
+    assert_near(csv_number(&tuned.csv, 0, "keys"), 1002, 0);
+    assert_string_equal(csv_text(&tuned.csv, CSV_ROW(&tuned.csv, "type", "xor"), "binds"), "design");
+}
+
 TEST(mistakes_name_the_option_that_was_typed) {
     assert_contains(TUNE(2, "--keys", "1M", "--fpr", "1").outcome.err, "--fpr 1: ");
     assert_contains(TUNE(2, "--keys", "1M", "--fpr", "1%", "--type", "guave").outcome.err, "did you mean 'guava'?");
@@ -205,6 +216,7 @@ int main(void) {
         cmocka_unit_test(deleted_rows_make_room_and_a_borrowed_goal_is_noted),
         cmocka_unit_test(traffic_is_not_promised_beyond_what_was_simulated),
         cmocka_unit_test(one_setup_s_deployment_stays_in_that_setup),
+        cmocka_unit_test(rows_that_a_trace_inserts_are_counted),
         cmocka_unit_test(mistakes_name_the_option_that_was_typed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

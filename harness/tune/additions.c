@@ -1,0 +1,70 @@
+// How many rows a case adds to those that it starts with.
+#include "harness/tune/additions.h"
+
+#include <stdlib.h>
+
+#include "base/memory.h"
+
+// The keys that are no rows, in the trace's numbering, each with whether it has been written.
+typedef struct {
+    bool *written;
+    size_t count, room;
+    uint64_t written_count;
+} Strangers;
+
+static bool note_writes(Strangers *strangers, const TraceBlock *block, Error *error) {
+    for (size_t i = 0; block->operations != NULL && i < block->count; i++) {
+        if (block->operations[i] != TRACE_WRITE || (block->indexes[i] & KEY_ABSENT) == 0)
+            continue;
+        const uint64_t number = block->indexes[i] & ~KEY_ABSENT;
+        if (!memory_reserve(&strangers->written, &strangers->room, number + 1, sizeof(bool), error))
+            return false;
+        while (strangers->count <= number)
+            strangers->written[strangers->count++] = false;
+        strangers->written_count += !strangers->written[number];
+        strangers->written[number] = true;
+    }
+    return true;
+}
+
+// A trace's write to a key that is no row inserts it.
+static bool count_in_trace(const Case *c, uint64_t *rows, Error *error) {
+    KeySpace keys;
+    if (!keyspace_make(&keys, &c->keys, c->key_file, c->seed, 0, error))
+        return false;
+    Trace *trace = trace_open(&c->trace, &keys, error);
+    if (trace == NULL)
+        return false;
+    Strangers strangers = {0};
+    TraceBlock block = {.count = 1};
+    bool ok = true;
+    while (ok && block.count > 0)
+        ok = trace_next(trace, &block, error) && note_writes(&strangers, &block, error);
+    *rows = strangers.written_count;
+    free(strangers.written);
+    trace_close(trace);
+    return ok;
+}
+
+// With four standard deviations to spare.
+static uint64_t count_generated(const Case *c) {
+    const int64_t duration_ns = c->traffic.duration_ns != TIME_NEVER ? c->traffic.duration_ns : 60 * SECOND_NS;
+    const double expected = c->runs[EXPERIMENT_TRAFFIC] ? c->traffic.inserts * (double)duration_ns / SECOND_NS : 0;
+    return count_from(ceil(expected + 4 * sqrt(expected)));
+}
+
+bool additions_count(const Scenario *scenario, const Case *c, TraceAdditions *last, uint64_t *rows, Error *error) {
+    // Rows deleted beforehand make room in a filter that has a capacity.
+    const uint64_t room = c->filter.type->traits & FILTER_TAKES_CAPACITY ? c->accuracy.removals : 0;
+    *rows = max_u64(count_generated(c), c->accuracy.additions - min_u64(c->accuracy.additions, room));
+    if (c->trace.file == NULL || !scenario_gives(scenario, c->index, "keys"))
+        return true;
+    if (!setting_same_values(&trace_settings, &c->trace, &last->trace) ||
+        !setting_same_values(&key_settings, &c->keys, &last->keys)) {
+        *last = (TraceAdditions){c->trace, c->keys};
+        if (!count_in_trace(c, &last->rows, error))
+            return false;
+    }
+    *rows = max_u64(*rows, last->rows);
+    return true;
+}
