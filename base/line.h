@@ -40,3 +40,17 @@ ALWAYS_INLINE void line_delete(uint64_t line[LINE_WORDS], uint64_t first_bit, un
         line[i] = line[i] >> bits | (i + 1 < LINE_WORDS ? line[i + 1] << (64 - bits) : 0);
     line[first] = kept | (line[first] & ~staying);
 }
+
+// Bit i says whether word i is zero, or equals `wanted` in the bits of `mask`.
+ALWAYS_INLINE unsigned line_zero_or_equal(const uint64_t line[LINE_WORDS], uint64_t wanted, uint64_t mask) {
+#if defined(__AVX512F__)
+    const __m512i words = _mm512_load_si512(line), differences = (words ^ (int64_t)wanted) & (int64_t)mask;
+    const __m512i least = _mm512_min_epu64(words, differences);
+    return _mm512_testn_epi64_mask(least, least);
+#else
+    unsigned bits = 0;
+    for (unsigned i = LINE_WORDS; i-- > 0;)
+        bits = 2 * bits + (min_u64(line[i], (line[i] ^ wanted) & mask) == 0);
+    return bits;
+#endif
+}

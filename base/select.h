@@ -23,6 +23,26 @@ ALWAYS_INLINE Wide wide_choose(Wide mask, Wide where_set, Wide elsewhere) {
     return (where_set & mask) | (elsewhere & ~mask);
 }
 
+// Bit i says whether word i is not zero.
+ALWAYS_INLINE unsigned wide_nonzero(Wide words) {
+#if defined(__AVX512DQ__)
+    return _mm512_test_epi64_mask((__m512i)words, (__m512i)words);
+#else
+    return words != 0;
+#endif
+}
+
+// Stores the words whose bits are set in `chosen` side by side, and returns how many. It writes a whole Wide.
+ALWAYS_INLINE unsigned wide_pack(uint64_t *out, Wide words, unsigned chosen) {
+#if defined(__AVX512DQ__)
+    _mm512_storeu_si512(out, _mm512_mask_compress_epi64((__m512i)words, (__mmask8)chosen, (__m512i)words));
+    return (unsigned)__builtin_popcount(chosen);
+#else
+    *out = words;
+    return chosen;
+#endif
+}
+
 #define EACH_BYTE(value) (UINT64_C(0x0101010101010101) * (value))
 
 // The set bits in each pair of bits, in each nibble, and in each byte together with those below it.

@@ -48,26 +48,30 @@ ALWAYS_INLINE Wide wide_multiply_low(Wide a, Wide b) {
 #endif
 }
 
-// Rearranges the 16 bytes of each pair of lanes: byte i of the constant (`low`, `high`) numbers the source of byte i.
-ALWAYS_INLINE Wide wide_shuffle_pairs(Wide value, uint64_t low, uint64_t high) {
+// Rearranges the 16 bytes of each pair of lanes into the order 3 12 2 5 14 1 15 0, 11 4 10 13 9 6 8 7.
+ALWAYS_INLINE Wide wide_zip(Wide value) {
+    const Wide order = wide_pairs(UINT64_C(0x000f010e05020c03), UINT64_C(0x070806090d0a040b));
 #if WIDE_BYTES == 64
-    return (Wide)_mm512_shuffle_epi8((__m512i)value, (__m512i)wide_pairs(low, high));
+    return (Wide)_mm512_shuffle_epi8((__m512i)value, (__m512i)order);
 #elif WIDE_BYTES == 32
-    return (Wide)_mm256_shuffle_epi8((__m256i)value, (__m256i)wide_pairs(low, high));
+    return (Wide)_mm256_shuffle_epi8((__m256i)value, (__m256i)order);
 #elif defined(__aarch64__)
-    return (Wide)vqtbl1q_u8((uint8x16_t)value, (uint8x16_t)wide_pairs(low, high));
+    return (Wide)vqtbl1q_u8((uint8x16_t)value, (uint8x16_t)order);
+#elif defined(__SSE2__)
+    // SSE2 moves only pairs of bytes, so first the bytes are paired as the result's even and odd ones will need them.
+    (void)order;
+    const __m128i low = _mm_setr_epi8(-1, 0, -1, 0, 0, 0, 0, 0, -1, 0, -1, 0, 0, 0, 0, 0);
+    const __m128i far = _mm_setr_epi8(0, 0, 0, 0, -1, 0, 0, 0, 0, 0, 0, 0, -1, 0, 0, 0);
+    const __m128i bytes = (__m128i)value, high = _mm_slli_epi16(low, 8);
+    __m128i pairs = ((_mm_srli_epi16(bytes, 8) & low) | (_mm_slli_epi16(bytes, 8) & high)) |
+                    ((_mm_shuffle_epi32(bytes, 0x4e) & far) | (bytes & ~(low | high | far)));
+    pairs = _mm_shufflehi_epi16(_mm_shufflelo_epi16(_mm_shuffle_epi32(pairs, 0x6c), 0x8d), 0xe1);
+    return (Wide)_mm_unpacklo_epi8(_mm_shuffle_epi32(pairs, 0x08),
+                                   _mm_shufflelo_epi16(_mm_shuffle_epi32(pairs, 0x0d), 0xd2));
 #else
-    // By shifts and masks: compilers take a vector of bytes apart through memory, which is many times slower.
-    const Wide swapped = {value[1], value[0]};
-    Wide shuffled = {0};
-#pragma GCC unroll 16
-    for (unsigned i = 0; i < 16; i++) {
-        const unsigned source = (i < 8 ? low : high) >> i % 8 * 8 & 15, from = source % 8 * 8, to = i % 8 * 8;
-        const Wide lanes = source / 8 == i / 8 ? value : swapped;
-        const uint64_t mask = UINT64_C(0xff) << to;
-        shuffled |=
-            (from > to ? lanes >> (from - to) : lanes << (to - from)) & (Wide){i < 8 ? mask : 0, i < 8 ? 0 : mask};
-    }
-    return shuffled;
+    Wide zipped = value;
+    for (unsigned i = 0; i < sizeof value; i++)
+        ((uint8_t *)&zipped)[i] = ((const uint8_t *)&value)[((const uint8_t *)&order)[i]];
+    return zipped;
 #endif
 }

@@ -1,18 +1,9 @@
 // The split-block Bloom filter of Parquet's BloomFilter.md: a key picks one block of 256 bits, and sets one bit in each
 // of its eight 32-bit lanes. That is one cache miss a key, paid for with a higher rate, since blocks fill unevenly.
+#include "base/split_block.h"
 #include "filters/bloom_table.h"
 
-enum { BLOCK_LANES = 8, BLOCK_BYTES = 32, BLOCK_PARTS = BLOCK_LANES / LANE_COUNT };
-
-typedef union {
-    uint32_t lanes[BLOCK_LANES];
-    Lanes parts[BLOCK_PARTS];
-} Block;
-
-static const Block salts = {
-    {0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d, 0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31}};
-
-static double block_rate(double keys) { return pow(1 - pow(31.0 / 32, keys), BLOCK_LANES); }
+static double block_rate(double keys) { return pow(1 - pow(31.0 / 32, keys), SPLIT_LANES); }
 
 // The mean over the binomial number of keys in a block. The classic formula assumes an even load, and is too low.
 static double table_rate(uint64_t block_count, double keys) {
@@ -44,56 +35,55 @@ static bool plan(FilterPlan *plan, Error *error) {
     uint64_t blocks = 0;
     if (plan->budget_bits == COUNT_UNSET)
         blocks = blocks_for(plan->capacity, plan->fpr);
-    else if (!bloom_budget_units(plan, BLOCK_BYTES * 8, &blocks, error))
+    else if (!bloom_budget_units(plan, SPLIT_BYTES * 8, &blocks, error))
         return false;
-    plan->bytes = blocks * BLOCK_BYTES;
-    plan->hashes = BLOCK_LANES;
-    *(BloomShape *)plan->own = (BloomShape){plan->bytes * 8, BLOCK_LANES};
+    plan->bytes = blocks * SPLIT_BYTES;
+    plan->hashes = SPLIT_LANES;
+    *(BloomShape *)plan->own = (BloomShape){plan->bytes * 8, SPLIT_LANES};
     bloom_note_floor(plan);
     return true;
 }
 
 static double model(const FilterPlan *plan, double keys) {
     return bloom_with_collisions(plan, keys,
-                                 table_rate(plan->bytes / BLOCK_BYTES, hasher_distinct(&plan->hasher, keys)));
+                                 table_rate(plan->bytes / SPLIT_BYTES, hasher_distinct(&plan->hasher, keys)));
 }
 
-ALWAYS_INLINE uint64_t blocks_of(const Filter *filter) { return ((const Bloom *)filter)->table.bytes / BLOCK_BYTES; }
+ALWAYS_INLINE uint64_t blocks_of(const Filter *filter) { return ((const Bloom *)filter)->table.bytes / SPLIT_BYTES; }
 
 // The block's offset in bytes, and the hash, whose low half picks the bits.
 ALWAYS_INLINE Place locate_one(const Filter *filter, uint64_t hash) {
-    return (Place){{reduce(hash, blocks_of(filter)) * BLOCK_BYTES, hash}};
+    return (Place){{reduce(hash, blocks_of(filter)) * SPLIT_BYTES, hash}};
 }
 
 ALWAYS_INLINE Place locate(const Filter *filter, uint64_t hash) {
-    return (Place){{vector_reduce(hash, blocks_of(filter)) * BLOCK_BYTES, hash}};
+    return (Place){{vector_reduce(hash, blocks_of(filter)) * SPLIT_BYTES, hash}};
 }
 
 ALWAYS_INLINE Lanes *block_at(const Filter *filter, Place place) {
     return (Lanes *)((char *)((const Bloom *)filter)->table.words + place.word[0]);
 }
 
-ALWAYS_INLINE Lanes bits_of(Place place, unsigned part) {
-    return lanes_one_bit(salts.parts[part] * (uint32_t)place.word[1] >> 27);
-}
-
 ALWAYS_INLINE void prefetch(const Filter *filter, Place place) { memory_prefetch(block_at(filter, place)); }
 
 ALWAYS_INLINE bool probe(const Filter *filter, Place place) {
-    bool found = true;
-    for (unsigned part = 0; part < BLOCK_PARTS; part++)
-        found &= lanes_contain(block_at(filter, place)[part], bits_of(place, part));
-    return found;
+    return split_contains(block_at(filter, place), place.word[1]);
+}
+
+ALWAYS_INLINE void probe_group(const Filter *filter, const Places *places, size_t first, uint8_t *found) {
+    for (size_t i = 0; i < KERNEL_GROUP; i += SPLIT_GROUP)
+        split_contain_group(((const Bloom *)filter)->table.words, places->word[0] + first + i,
+                            places->word[1] + first + i, found + i);
 }
 
 ALWAYS_INLINE uint8_t set_bits(Filter *filter, Place place) {
     Lanes *block = block_at(filter, place);
-    for (unsigned part = 0; part < BLOCK_PARTS; part++)
-        block[part] |= bits_of(place, part);
+    for (unsigned part = 0; part < SPLIT_PARTS; part++)
+        block[part] |= split_bits(place.word[1], part);
     return INSERT_ADDED;
 }
 
-static const Steps steps = {2, locate, prefetch, probe, .prefetch_from_bytes = KERNEL_FAR_BYTES};
+static const Steps steps = {2, locate, prefetch, probe, KERNEL_FAR_BYTES, probe_group};
 static const Steps single_steps = {2, locate_one, .probe = probe};
 
 static bool insert(Filter *filter, const KeyBatch *keys, const KeySource *held, uint8_t *statuses, Error *error) {
@@ -106,8 +96,8 @@ static bool insert(Filter *filter, const KeyBatch *keys, const KeySource *held, 
     }
     for (size_t i = 0; i < keys->count; i++) {
         const Place place = locate_one(filter, hash_key(&filter->plan.hasher, keys, i));
-        for (unsigned part = 0; part < BLOCK_PARTS; part++)
-            table->used += lanes_count_zero(block_at(filter, place)[part] & bits_of(place, part));
+        for (unsigned part = 0; part < SPLIT_PARTS; part++)
+            table->used += lanes_count_zero(block_at(filter, place)[part] & split_bits(place.word[1], part));
         statuses[i] = set_bits(filter, place);
     }
     return true;

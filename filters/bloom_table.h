@@ -5,6 +5,8 @@
 // rate. `cell_bits` is always a constant: 1 for bits, 4 for counters.
 #pragma once
 
+#include "base/packed.h"
+#include "base/select.h"
 #include "base/vector.h"
 #include "filters/bloom_model.h"
 #include "filters/kernel.h"
@@ -13,8 +15,10 @@ enum {
     BLOOM_BLOCK = 256,
     BLOOM_BULK_KEYS = 32, // a batch of inserts from this size on does not keep `used` up to date
     BLOOM_KEYS_AHEAD = 8,
+    BLOOM_NEAR_BYTES = 2 << 20,
     BLOOM_CACHED_BYTES = 24 << 20,
     BLOOM_FEW_HASHES = 12,
+    BLOOM_FIRST_HASHES = 3,
 };
 
 typedef struct {
@@ -58,18 +62,22 @@ ALWAYS_INLINE void bloom_prefetch(const BloomTable *table, unsigned cell_bits, u
         memory_prefetch(bloom_word(table, cell_bits, reduce(hash, table->shape.cells)));
 }
 
+// Tests the next `count` positions, with no branch on any.
+ALWAYS_INLINE bool bloom_test_some(const BloomTable *table, unsigned cell_bits, uint64_t *state, unsigned count) {
+    uint64_t found = 1;
+    for (unsigned i = 0; i < count; i++, *state = bloom_next(*state))
+        found &= bloom_cell(table, cell_bits, reduce(*state, table->shape.cells)) != 0;
+    return found;
+}
+
+// A few cached loads cost less than the branch that would skip them, which is unpredictable. Otherwise one branch,
+// after the positions that stop most absent keys, is cheaper than one for each.
 ALWAYS_INLINE bool bloom_test(const BloomTable *table, unsigned cell_bits, uint64_t hash) {
-    const BloomShape shape = table->shape;
-    if (table->bytes < BLOOM_CACHED_BYTES && shape.hashes <= BLOOM_FEW_HASHES) {
-        uint64_t found = 1; // a few cached loads cost less than the branch that would skip them, which is unpredictable
-        for (unsigned i = 0; i < shape.hashes; i++, hash = bloom_next(hash))
-            found &= bloom_cell(table, cell_bits, reduce(hash, shape.cells)) != 0;
-        return found;
-    }
-    for (unsigned i = 0; i < shape.hashes; i++, hash = bloom_next(hash))
-        if (bloom_cell(table, cell_bits, reduce(hash, shape.cells)) == 0)
-            return false;
-    return true;
+    const unsigned hashes = table->shape.hashes;
+    if (hashes <= (table->bytes < BLOOM_CACHED_BYTES ? BLOOM_FEW_HASHES : BLOOM_FIRST_HASHES))
+        return bloom_test_some(table, cell_bits, &hash, hashes);
+    return bloom_test_some(table, cell_bits, &hash, BLOOM_FIRST_HASHES) &&
+           bloom_test_some(table, cell_bits, &hash, hashes - BLOOM_FIRST_HASHES);
 }
 
 // The cell of a state, which is prefetched.
@@ -77,6 +85,12 @@ ALWAYS_INLINE uint64_t bloom_fetch(const BloomTable *table, unsigned cell_bits, 
     const uint64_t cell = reduce(state, table->shape.cells);
     memory_prefetch(bloom_word(table, cell_bits, cell));
     return cell;
+}
+
+ALWAYS_INLINE void bloom_advance(const BloomTable *table, uint64_t *restrict states, uint64_t *restrict cells,
+                                 size_t i) {
+    cells[i] = vector_reduce(states[i], table->shape.cells);
+    states[i] = bloom_next(states[i]);
 }
 
 // Sets found[i] for each of up to BLOOM_BLOCK hashes that tests present, and leaves the others alone.
@@ -108,6 +122,35 @@ ALWAYS_INLINE void bloom_test_block(const BloomTable *tables, size_t layer, unsi
         found[owners[i]] |= bloom_cell(&table, cell_bits, cells[i]) != 0;
 }
 
+// The same in vectors, for a table that the CPU's caches hold: only the loads are left to a scalar loop.
+ALWAYS_INLINE void bloom_test_wide(const BloomTable *tables, size_t layer, unsigned cell_bits, const uint64_t *hashes,
+                                   size_t count, uint8_t *found) {
+    const BloomTable table = tables[layer];
+    alignas(64) uint64_t states[BLOOM_BLOCK], owners[BLOOM_BLOCK], cells[BLOOM_BLOCK], words[BLOOM_BLOCK];
+    for (size_t i = 0; i < BLOOM_BLOCK; i++) {
+        states[i] = i < count ? bloom_start(hashes[i], layer) : 0;
+        owners[i] = i;
+    }
+    for (unsigned round = 0; round < table.shape.hashes && count > 0; round++) {
+        const size_t padded = round_up(count, WIDE_WORDS);
+        for (size_t i = 0; i < padded; i++) {
+            bloom_advance(&table, states, cells, i);
+            words[i] = cells[i] / (64 / cell_bits) * sizeof *table.words;
+        }
+        packed_gather(table.words, words, padded);
+        size_t kept = 0;
+        for (size_t i = 0; i < count; i += WIDE_WORDS) {
+            const Wide values = *(Wide *)&words[i] >> (*(Wide *)&cells[i] * cell_bits % 64) & low_bits(cell_bits);
+            const unsigned alive = wide_nonzero(values) & (unsigned)low_bits((unsigned)min_u64(count - i, WIDE_WORDS));
+            wide_pack(&owners[kept], *(Wide *)&owners[i], alive);
+            kept += wide_pack(&states[kept], *(Wide *)&states[i], alive);
+        }
+        count = kept;
+    }
+    for (size_t i = 0; i < count; i++)
+        found[owners[i]] = 1;
+}
+
 // Adds one to a cell, unless it is full.
 ALWAYS_INLINE void bloom_raise(const BloomTable *table, unsigned cell_bits, uint64_t cell) {
     uint64_t *word = bloom_word(table, cell_bits, cell);
@@ -118,16 +161,9 @@ ALWAYS_INLINE void bloom_raise(const BloomTable *table, unsigned cell_bits, uint
         *word += UINT64_C(1) << shift;
 }
 
-ALWAYS_INLINE void bloom_advance(const BloomTable *table, uint64_t *restrict states, uint64_t *restrict cells,
-                                 size_t i) {
-    cells[i] = vector_reduce(states[i], table->shape.cells);
-    states[i] = bloom_next(states[i]);
-}
-
 // Raises every cell of up to BLOOM_BLOCK keys. The order makes no difference, so it goes by rounds: each raises
 // one position of every key and fetches the next. It consumes `states`, which start as the hashes.
-ALWAYS_INLINE void bloom_add_block(BloomTable *shared, unsigned cell_bits, uint64_t *restrict states, size_t count) {
-    const BloomTable table = *shared;
+ALWAYS_INLINE void bloom_add_far(BloomTable table, unsigned cell_bits, uint64_t *restrict states, size_t count) {
     alignas(64) uint64_t cells[2][BLOOM_BLOCK];
     uint64_t *now = cells[0], *ahead = cells[1];
     for (size_t i = 0; i < count; i++)
@@ -150,7 +186,31 @@ ALWAYS_INLINE void bloom_add_block(BloomTable *shared, unsigned cell_bits, uint6
     }
     for (size_t i = 0; i < count; i++)
         bloom_raise(&table, cell_bits, now[i]);
-    shared->uncounted = true;
+}
+
+// The same without prefetching, which only costs in a table that the nearest caches hold.
+ALWAYS_INLINE void bloom_add_near(BloomTable table, unsigned cell_bits, uint64_t *restrict states, size_t count) {
+    alignas(64) uint64_t cells[BLOOM_BLOCK];
+    for (unsigned round = 0; VECTOR_MULTIPLIES && round < table.shape.hashes; round++) {
+        for (size_t i = 0; i < count; i++)
+            bloom_advance(&table, states, cells, i);
+#pragma GCC unroll 4
+        for (size_t i = 0; i < count; i++)
+            bloom_raise(&table, cell_bits, cells[i]);
+    }
+    for (size_t i = 0; !VECTOR_MULTIPLIES && i < count; i++) {
+        uint64_t state = states[i];
+        for (unsigned round = 0; round < table.shape.hashes; round++, state = bloom_next(state))
+            bloom_raise(&table, cell_bits, reduce(state, table.shape.cells));
+    }
+}
+
+ALWAYS_INLINE void bloom_add_block(BloomTable *table, unsigned cell_bits, uint64_t *restrict states, size_t count) {
+    if (table->bytes < BLOOM_NEAR_BYTES)
+        bloom_add_near(*table, cell_bits, states, count);
+    else
+        bloom_add_far(*table, cell_bits, states, count);
+    table->uncounted = true;
 }
 
 // Raises the cells of one key, and returns how many were zero.
@@ -224,5 +284,8 @@ ALWAYS_INLINE void bloom_lookup(const Steps *steps, const Filter *filter, const 
     uint64_t hashes[BLOOM_BLOCK];
     for (size_t first = 0, count; (count = kernel_hash(filter, keys, first, BLOOM_BLOCK, hashes)) > 0; first += count)
         for (size_t table = 0; table < table_count; table++)
-            bloom_test_block(tables, table, cell_bits, hashes, count, found + first);
+            if (WIDE_WORDS > 1 && tables[table].bytes < BLOOM_CACHED_BYTES)
+                bloom_test_wide(tables, table, cell_bits, hashes, count, found + first);
+            else
+                bloom_test_block(tables, table, cell_bits, hashes, count, found + first);
 }

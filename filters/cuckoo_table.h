@@ -132,8 +132,6 @@ ALWAYS_INLINE uint64_t cuckoo_join(const CuckooTable *table, uint64_t tail, uint
 // One group of the bucket that starts at `first_bit`. Bits above the group's own are arbitrary.
 ALWAYS_INLINE uint64_t cuckoo_group(CuckooLayout layout, const CuckooTable *table, uint64_t first_bit, uint32_t group) {
     const uint64_t group_bit = first_bit + cuckoo_group_start(layout, table, group);
-    if (layout == LAYOUT_BYTES)
-        return packed_window(table->memory + first_bit / 8, 0);
     if (!cuckoo_is_sorted(layout, table))
         return packed_window(table->memory, group_bit);
     const uint64_t stored = packed_window(table->memory, first_bit);
@@ -152,7 +150,9 @@ ALWAYS_INLINE uint64_t cuckoo_zeros(const CuckooTable *table, uint64_t group) {
 ALWAYS_INLINE uint64_t cuckoo_find(CuckooLayout layout, const CuckooTable *table, uint64_t bucket, uint64_t print) {
     uint64_t found = 0;
     for (uint32_t group = 0; group < cuckoo_groups(layout, table); group++) {
-        const uint64_t slots = cuckoo_group(layout, table, bucket * table->bucket_bits, group);
+        const uint64_t slots = layout == LAYOUT_BYTES
+                                   ? packed_window(table->memory + bucket * (table->bucket_bits / 8), 0)
+                                   : cuckoo_group(layout, table, bucket * table->bucket_bits, group);
         const uint64_t zeros = cuckoo_zeros(table, slots ^ print * table->lows);
         found += layout >= LAYOUT_PAIR ? zeros >> 3 : zeros; // so that the sum cannot wrap
     }

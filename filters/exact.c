@@ -3,10 +3,11 @@
 // It probes linearly in 8-byte slots, at most three quarters full, and doubles beyond that. An integer's slot holds its
 // mix64, a bijection, and so the whole key. A text key's slot holds 24 bits of its hash and the offset of its record
 // in the heap: a 4-byte length, then the bytes. Zero is an empty slot.
+#include "base/line.h"
 #include "base/memory.h"
 #include "filters/kernel.h"
 
-enum { OFFSET_BITS = 40, LENGTH_BYTES = 4, HASH_BLOCK = 512, KEYS_AHEAD = 16 };
+enum { OFFSET_BITS = 40, LENGTH_BYTES = 4, HASH_BLOCK = 256 };
 
 typedef struct {
     uint64_t *slots;
@@ -20,6 +21,7 @@ typedef struct {
     Set set;
     bool holds_zero; // the one integer whose slot would look empty
     uint64_t peak_bytes, resizes;
+    uint64_t rebuilds; // resizes, and moves that only left removed keys behind
 } Exact;
 
 static uint64_t slots_for(uint64_t keys) { return keys + keys / 3 + 2; }
@@ -87,20 +89,49 @@ static uint64_t hash_of(const Exact *exact, uint64_t slot) {
 ALWAYS_INLINE uint64_t after(const Set *set, uint64_t index) { return index + 1 == set->slot_count ? 0 : index + 1; }
 
 ALWAYS_INLINE bool matches(const Set *set, uint64_t slot, uint64_t hash, Key key) {
-    if (set->heap == NULL)
-        return slot == hash;
     if ((slot ^ hash << OFFSET_BITS) >> OFFSET_BITS != 0)
         return false;
     const Key stored = text_of(set, slot);
     return stored.length == key.length && memcmp(stored.bytes, key.bytes, key.length) == 0;
 }
 
-// The slot that holds the key, or else the empty one where it belongs.
-ALWAYS_INLINE uint64_t *find(const Set *set, uint64_t hash, Key key) {
-    uint64_t index = reduce(hash, set->slot_count);
-    while (set->slots[index] != 0 && !matches(set, set->slots[index], hash, key))
-        index = after(set, index);
+ALWAYS_INLINE uint64_t home_of(const Set *set, uint64_t hash) { return reduce(hash, set->slot_count); }
+
+// The slot that holds the key, or else the empty one where it belongs. `index` is its home, or further along the run.
+ALWAYS_INLINE uint64_t *find(const Set *set, uint64_t index, uint64_t hash, Key key) {
+    if (set->heap == NULL) // one branch for both ends, since which of them it will be is a coin toss
+        while (min_u64(set->slots[index], set->slots[index] ^ hash) != 0)
+            index = after(set, index);
+    else
+        while (set->slots[index] != 0 && !matches(set, set->slots[index], hash, key))
+            index = after(set, index);
     return &set->slots[index];
+}
+
+// Finds the first slot that may end each key's search, and fetches what is needed to tell. Each round reads one cache
+// line for every key that is still open, so that no branch depends on the length of a run.
+static void scout(Set set, const uint64_t *hashes, size_t count, uint64_t *restrict starts) {
+    const unsigned shift = set.heap != NULL ? OFFSET_BITS : 0;
+    uint16_t open[HASH_BLOCK];
+    for (size_t i = 0; i < count; i++) {
+        starts[i] = home_of(&set, hashes[i]);
+        memory_prefetch(&set.slots[starts[i]]);
+        open[i] = (uint16_t)i;
+    }
+    for (size_t left = count, kept = 0; left > 0; left = kept, kept = 0) {
+        for (size_t i = 0; i < left; i++) {
+            const uint16_t key = open[kept] = open[i];
+            const uint64_t skipped = starts[key] % LINE_WORDS;
+            const unsigned ends =
+                line_zero_or_equal(&set.slots[starts[key] - skipped], hashes[key] << shift, UINT64_MAX << shift);
+            const uint64_t index = starts[key] + (unsigned)__builtin_ctz((ends | 1U << LINE_WORDS) >> skipped);
+            starts[key] = index < set.slot_count ? index : 0;
+            memory_prefetch(&set.slots[starts[key]]);
+            kept += ends >> skipped == 0;
+        }
+    }
+    for (size_t i = 0; set.heap != NULL && i < count; i++)
+        memory_prefetch(set.heap + (set.slots[starts[i]] & low_bits(OFFSET_BITS)));
 }
 
 ALWAYS_INLINE void store(Set *set, uint64_t *slot, uint64_t hash, Key key) {
@@ -132,54 +163,57 @@ static bool make_room(Exact *exact, Key key, Error *error) {
             continue;
         const uint64_t hash = hash_of(exact, *slot);
         const Key moved = old->heap != NULL ? text_of(old, *slot) : key;
-        store(&set, find(&set, hash, moved), hash, moved);
+        store(&set, find(&set, home_of(&set, hash), hash, moved), hash, moved);
     }
     exact->peak_bytes = set_bytes(old) + set_bytes(&set);
     exact->resizes += set_bytes(&set) > set_bytes(old);
+    exact->rebuilds++;
     set_free(old);
     *old = set;
     return true;
 }
 
 // An operation on one key, which returns its answer. Only an insert can fail, and it then returns INSERT_REFUSED.
-typedef uint8_t Visit(Exact *exact, uint64_t hash, Key key, Error *error);
+// Its search may begin at `start`.
+typedef uint8_t Visit(Exact *exact, uint64_t start, uint64_t hash, Key key, Error *error);
 
 ALWAYS_INLINE bool is_zero(const Exact *exact, uint64_t hash) { return hash == 0 && exact->set.heap == NULL; }
 
-ALWAYS_INLINE uint8_t contains(Exact *exact, uint64_t hash, Key key, Error *error) {
+ALWAYS_INLINE uint8_t contains(Exact *exact, uint64_t start, uint64_t hash, Key key, Error *error) {
     (void)error;
-    return is_zero(exact, hash) ? exact->holds_zero : *find(&exact->set, hash, key) != 0;
+    return is_zero(exact, hash) ? exact->holds_zero : *find(&exact->set, start, hash, key) != 0;
 }
 
-ALWAYS_INLINE uint8_t add(Exact *exact, uint64_t hash, Key key, Error *error) {
+ALWAYS_INLINE uint8_t add(Exact *exact, uint64_t start, uint64_t hash, Key key, Error *error) {
     if (is_zero(exact, hash)) {
         exact->holds_zero = true;
         return INSERT_ADDED;
     }
-    uint64_t *slot = find(&exact->set, hash, key);
+    uint64_t *slot = find(&exact->set, start, hash, key);
     if (*slot != 0)
         return INSERT_PRESENT;
     if (slots_full(&exact->set) || heap_full(&exact->set, key)) {
         if (!make_room(exact, key, error))
             return INSERT_REFUSED;
-        slot = find(&exact->set, hash, key);
+        slot = find(&exact->set, home_of(&exact->set, hash), hash, key);
     }
     store(&exact->set, slot, hash, key);
     return INSERT_ADDED;
 }
 
 // Closes the gap with later keys of the run, so that no tombstones build up.
-static uint8_t erase(Exact *exact, uint64_t hash, Key key, Error *error) {
-    if (!contains(exact, hash, key, error))
+static uint8_t erase(Exact *exact, uint64_t start, uint64_t hash, Key key, Error *error) {
+    start = home_of(&exact->set, hash); // an earlier removal may have moved the key back
+    if (!contains(exact, start, hash, key, error))
         return false;
     if (is_zero(exact, hash)) {
         exact->holds_zero = false;
         return true;
     }
     Set *set = &exact->set;
-    uint64_t gap = (uint64_t)(find(set, hash, key) - set->slots);
+    uint64_t gap = (uint64_t)(find(set, start, hash, key) - set->slots);
     for (uint64_t index = after(set, gap); set->slots[index] != 0; index = after(set, index)) {
-        const uint64_t home = reduce(hash_of(exact, set->slots[index]), set->slot_count);
+        const uint64_t home = home_of(set, hash_of(exact, set->slots[index]));
         if (index - home >= index - gap) { // distances wrap, but keep their order
             set->slots[gap] = set->slots[index];
             gap = index;
@@ -192,13 +226,16 @@ static uint8_t erase(Exact *exact, uint64_t hash, Key key, Error *error) {
 }
 
 ALWAYS_INLINE bool visit_all(Exact *exact, const KeyBatch *keys, Visit *visit, uint8_t *answers, Error *error) {
-    uint64_t hashes[HASH_BLOCK];
+    uint64_t hashes[HASH_BLOCK], starts[HASH_BLOCK];
     for (size_t first = 0, count; (count = kernel_hash(&exact->filter, keys, first, HASH_BLOCK, hashes)) > 0;
          first += count) {
+        const uint64_t rebuilds = exact->rebuilds;
+        if (count > 1)
+            scout(exact->set, hashes, count, starts);
         for (size_t i = 0; i < count; i++) {
-            if (i + KEYS_AHEAD < count)
-                memory_prefetch(&exact->set.slots[reduce(hashes[i + KEYS_AHEAD], exact->set.slot_count)]);
-            answers[first + i] = visit(exact, hashes[i], key_at(keys, first + i), error);
+            const uint64_t start =
+                count > 1 && exact->rebuilds == rebuilds ? starts[i] : home_of(&exact->set, hashes[i]);
+            answers[first + i] = visit(exact, start, hashes[i], key_at(keys, first + i), error);
             if (answers[first + i] == INSERT_REFUSED)
                 return false;
         }
@@ -222,7 +259,9 @@ static void lookup(const Filter *filter, const KeyBatch *keys, LookupMode mode, 
     }
     for (size_t i = 0; i < keys->count; i++) {
         const size_t index = mode == LOOKUP_CHAINED && i > 0 ? i + kernel_wait_for(found[i - 1]) : i;
-        found[i] = contains((Exact *)filter, hash_key(&filter->plan.hasher, keys, index), key_at(keys, index), NULL);
+        const uint64_t hash = hash_key(&filter->plan.hasher, keys, index);
+        found[i] =
+            contains((Exact *)filter, home_of(&((const Exact *)filter)->set, hash), hash, key_at(keys, index), NULL);
     }
 }
 

@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "filters/filter.h"
 
-enum { KERNEL_BLOCK = 128, KERNEL_GROUP = 16, PLACE_WORDS = 4 };
+enum { KERNEL_BLOCK = 128, KERNEL_GROUP = 16, KERNEL_EACH_KEYS = 2048, PLACE_WORDS = 4 };
 
 // A table of this size has left the nearest caches, and prefetching starts to pay.
 enum { KERNEL_FAR_BYTES = 4 << 20 };
@@ -18,6 +18,12 @@ typedef struct {
     uint64_t word[PLACE_WORDS];
 } Place;
 
+// The places of a block of keys. Valid ones fill up the last group.
+typedef struct {
+    alignas(64) uint64_t word[PLACE_WORDS][KERNEL_BLOCK];
+    size_t count;
+} Places;
+
 // Define it `static const` from ALWAYS_INLINE functions, so that the driver compiles to straight loops.
 typedef struct {
     unsigned words; // how many words of a Place the design uses
@@ -25,15 +31,12 @@ typedef struct {
     void (*prefetch)(const Filter *filter, Place place); // with memory_prefetch
     bool (*probe)(const Filter *filter, Place place);
     uint64_t prefetch_from_bytes; // a smaller table is in the CPU's cache, where prefetching only costs
+    // Optional, and then batches use it in place of `probe`: the answers for KERNEL_GROUP places from `first` on.
+    void (*probe_group)(const Filter *filter, const Places *places, size_t first, uint8_t *answers);
 } Steps;
 
 // An insert or a remove of one located key; it returns the status. It must not move other keys' places.
 typedef uint8_t Change(Filter *filter, Place place);
-
-typedef struct {
-    alignas(64) uint64_t word[PLACE_WORDS][KERNEL_BLOCK];
-    size_t count;
-} Places;
 
 ALWAYS_INLINE Place kernel_place(const Steps *steps, const Places *places, size_t index) {
     Place place = {{0}};
@@ -96,13 +99,22 @@ ALWAYS_INLINE void kernel_run(const Steps *steps, Filter *filter, const KeyBatch
         kernel_locate(steps, filter, keys, first, ahead);
         const size_t count = now->count, fetches = far ? ahead->count : 0, both = min_u64(count, fetches);
         uint8_t local[KERNEL_BLOCK]; // stores here cannot alias the filter, so its fields stay in registers
-        for (size_t i = 0; i < both; i++) {
+        const bool grouped = change == NULL && steps->probe_group != NULL;
+        size_t i = 0;
+        for (; grouped && i < both; i += KERNEL_GROUP) {
+            for (size_t key = i; key < i + KERNEL_GROUP; key++)
+                steps->prefetch(filter, kernel_place(steps, ahead, key));
+            steps->probe_group(filter, now, i, local + i);
+        }
+        for (; i < both; i++) {
             steps->prefetch(filter, kernel_place(steps, ahead, i));
             local[i] = kernel_visit(steps, filter, change, kernel_place(steps, now, i));
         }
-        for (size_t i = both; i < fetches; i++)
-            steps->prefetch(filter, kernel_place(steps, ahead, i));
-        for (size_t i = both; i < count; i++)
+        for (size_t key = i; key < fetches; key++)
+            steps->prefetch(filter, kernel_place(steps, ahead, key));
+        for (; grouped && i < count; i += KERNEL_GROUP)
+            steps->probe_group(filter, now, i, local + i);
+        for (; i < count; i++)
             local[i] = kernel_visit(steps, filter, change, kernel_place(steps, now, i));
         if (count == KERNEL_BLOCK)
             memcpy(answers + first - KERNEL_BLOCK, local, KERNEL_BLOCK);
@@ -127,11 +139,16 @@ ALWAYS_INLINE void kernel_each(const Steps *steps, const Filter *restrict filter
                                bool chained, uint8_t *restrict found) {
     const Hasher hasher = filter->plan.hasher;
     uint8_t answer = 0;
-    for (size_t i = 0; i < keys.count; i++) {
-        const size_t index = chained ? i + kernel_wait_for(answer) : i;
-        uint64_t hash = mixed ? hash_mix64(keys.ids[index] + hasher.seed) : hash_key(&hasher, &keys, index);
-        __asm__("" : "+r"(hash)); // keeps the loop from being vectorised into a batch
-        found[i] = answer = steps->probe(filter, steps->locate(filter, hash));
+    for (size_t first = 0; first < keys.count; first += KERNEL_EACH_KEYS) {
+        const size_t count = min_u64(KERNEL_EACH_KEYS, keys.count - first);
+        uint8_t local[KERNEL_EACH_KEYS]; // as in kernel_run
+        for (size_t i = 0; i < count; i++) {
+            const size_t index = first + i + (chained ? kernel_wait_for(answer) : 0);
+            uint64_t hash = mixed ? hash_mix64(keys.ids[index] + hasher.seed) : hash_key(&hasher, &keys, index);
+            __asm__("" : "+r"(hash)); // keeps the loop from being vectorised into a batch
+            local[i] = answer = steps->probe(filter, steps->locate(filter, hash));
+        }
+        memcpy(found + first, local, count);
     }
 }
 

@@ -5,12 +5,17 @@
 #include "base/wide.h"
 #include "filters/twins/twin.h"
 
-enum { HIGHWAY_KEYS = WIDE_BYTES / 16, HIGHWAY_PACKET = 32 };
+enum { HIGHWAY_KEYS = WIDE_BYTES / 16, HIGHWAY_PACKET = 32, HIGHWAY_ROUNDS = 6 };
 
 // Lanes 0 and 1, or 2 and 3, of each row. The halves meet only in the final rounds.
 typedef struct {
     Wide p, q, x, y;
 } HighwayHalf;
+
+typedef union {
+    HighwayHalf halves[2];
+    TwinHash pairs[8][HIGHWAY_KEYS];
+} HighwayState;
 
 // The padded last packet of each key of a group, by halves, and how many bytes of the key it stands for.
 typedef struct {
@@ -21,17 +26,13 @@ ALWAYS_INLINE HighwayHalf highway_start(Wide p, Wide q, Wide key) {
     return (HighwayHalf){p, q, p ^ key, q ^ (key << 32 | key >> 32)};
 }
 
-ALWAYS_INLINE Wide highway_zip(Wide value) {
-    return wide_shuffle_pairs(value, UINT64_C(0x000f010e05020c03), UINT64_C(0x070806090d0a040b));
-}
-
 ALWAYS_INLINE void highway_absorb(HighwayHalf *half, Wide words) {
     half->y += half->p + words;
     half->p ^= wide_multiply_low(half->y, half->x >> 32);
     half->x += half->q;
     half->q ^= wide_multiply_low(half->x, half->y >> 32);
-    half->x += highway_zip(half->y);
-    half->y += highway_zip(half->x);
+    half->x += wide_zip(half->y);
+    half->y += wide_zip(half->x);
 }
 
 ALWAYS_INLINE uint64_t highway_four_bytes(const uint8_t *bytes) {
@@ -59,9 +60,10 @@ ALWAYS_INLINE void highway_pad(Key key, HighwayTails *tails, size_t slot) {
     memcpy((uint8_t *)&tails->length + 16 * slot, lengths, 16);
 }
 
-// The hashes of a group, as TwinHash in each pair of lanes. Only those of the keys that have as many whole packets as
-// `length` bytes have, and a tail if that has one, are right.
-ALWAYS_INLINE Wide highway_group(const Key *keys, size_t count, const HighwayTails *tails, size_t length) {
+// The state of a group before the final rounds. It is right only for the keys that have as many whole packets as
+// `length` bytes have, and a tail if that has one.
+ALWAYS_INLINE void highway_group(const Key *keys, size_t count, const HighwayTails *tails, size_t length,
+                                 HighwayState *state) {
     HighwayHalf halves[2] = {
         highway_start(wide_pairs(0xdbe6d5d5fe4cce2f, 0xa4093822299f31d0),
                       wide_pairs(0x3bd39e10cb0ef593, 0xc0acf169b5f18a8c),
@@ -90,12 +92,25 @@ ALWAYS_INLINE Wide highway_group(const Key *keys, size_t count, const HighwayTai
             highway_absorb(&halves[side], tails->half[side]);
         }
     }
-    for (int round = 0; round < 6; round++) {
-        const Wide low = halves[0].x, high = halves[1].x;
-        highway_absorb(&halves[0], high << 32 | high >> 32);
-        highway_absorb(&halves[1], low << 32 | low >> 32);
+    state->halves[0] = halves[0];
+    state->halves[1] = halves[1];
+}
+
+// A round is one long chain of dependent steps, so groups take turns, unless they are wide or alone.
+ALWAYS_INLINE void highway_finish(HighwayState *states, size_t groups) {
+    const int a_turn = groups > 1 && HIGHWAY_KEYS < 4 ? 1 : HIGHWAY_ROUNDS;
+    for (int done = 0; done < HIGHWAY_ROUNDS; done += a_turn) {
+        for (HighwayState *state = states; state < states + groups; state++) {
+            HighwayHalf first = state->halves[0], second = state->halves[1];
+            for (int round = 0; round < a_turn; round++) {
+                const Wide low = first.x, high = second.x;
+                highway_absorb(&first, high << 32 | high >> 32);
+                highway_absorb(&second, low << 32 | low >> 32);
+            }
+            state->halves[0] = first;
+            state->halves[1] = second;
+        }
     }
-    return halves[0].x + halves[0].p + halves[1].y + halves[1].q;
 }
 
 // Keys of one shape take the same steps.
@@ -110,12 +125,23 @@ static inline void highway_hash(const Key *keys, size_t count, TwinHash *restric
         tails[count / HIGHWAY_KEYS] = (HighwayTails){0};
     for (size_t i = 0; i < count; i++)
         highway_pad(keys[i], &tails[i / HIGHWAY_KEYS], i % HIGHWAY_KEYS);
-    Wide group = {0};
+    HighwayState states[TWIN_BLOCK / HIGHWAY_KEYS];
     for (size_t i = 0; i < count; i++) {
         const size_t slot = i % HIGHWAY_KEYS, first = i - slot;
-        if (slot == 0 || highway_shape(keys[i]) != highway_shape(keys[i - 1]))
-            group = highway_group(keys + first, min_u64(HIGHWAY_KEYS, count - first), &tails[i / HIGHWAY_KEYS],
-                                  keys[i].length);
-        hashes[i] = (TwinHash){group[2 * slot], group[2 * slot + 1]};
+        if (slot > 0 && highway_shape(keys[i]) == highway_shape(keys[i - 1]))
+            continue;
+        HighwayState other, *state = &states[i / HIGHWAY_KEYS];
+        highway_group(keys + first, min_u64(HIGHWAY_KEYS, count - first), &tails[i / HIGHWAY_KEYS], keys[i].length,
+                      slot == 0 ? state : &other);
+        for (size_t row = 0; slot > 0 && row < LENGTH(other.pairs); row++)
+            for (size_t later = slot; later < HIGHWAY_KEYS; later++)
+                state->pairs[row][later] = other.pairs[row][later];
+    }
+    highway_finish(states, divide_up(count, HIGHWAY_KEYS));
+    for (size_t first = 0; first < count; first += HIGHWAY_KEYS) {
+        const HighwayHalf *halves = states[first / HIGHWAY_KEYS].halves;
+        const Wide sums = halves[0].x + halves[0].p + halves[1].y + halves[1].q;
+        for (size_t slot = 0; slot < HIGHWAY_KEYS && first + slot < count; slot++)
+            hashes[first + slot] = (TwinHash){sums[2 * slot], sums[2 * slot + 1]};
     }
 }
