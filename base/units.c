@@ -134,6 +134,8 @@ static bool check_unambiguous(SettingKind kind, const char *text, const Numeral 
         return error_set(error, ERROR_INPUT,
                          "'%s' has a comma: write decimals with a point (0.01), and a list in brackets ([8, 10])",
                          text);
+    if (numeral->unit[0] == '-' && isdigit((unsigned char)numeral->unit[1]))
+        return error_set(error, ERROR_INPUT, "'%s' has a dash: write a range with two dots, as in 4..8", text);
     if (numeral->whole_digits > 1 && numeral->plain[0] == '0')
         return error_set(
             error, ERROR_INPUT,
@@ -161,8 +163,9 @@ bool units_parse(SettingKind kind, const char *text, long double *amount, Error 
     if (scale == 0)
         return error_set(error, ERROR_INPUT, "'%s' is not %s", text, kinds[kind].examples);
     *amount = number == 0 ? 0 : number * scale;
-    if (kind == SETTING_COUNT && fabsl(*amount - roundl(*amount)) > 1e-6L)
-        return error_set(error, ERROR_INPUT, "'%s' is not a whole number", text);
+    if ((kind == SETTING_COUNT || (kind == SETTING_SIZE && scale == 1)) && fabsl(*amount - roundl(*amount)) > 1e-6L)
+        return error_set(error, ERROR_INPUT, "'%s' is not a whole number%s", text,
+                         kind == SETTING_SIZE ? " of bytes; add a unit such as MB" : "");
     if (units_whole(kind))
         *amount = roundl(*amount);
     else if (bare || kind == SETTING_SHARE) { // through decimal text, so that 1% and 0.01 are the same double

@@ -171,7 +171,9 @@ static bool run_stage(Stage *stage, Error *error) {
                             stage, tick};
     ok = ok && parallel_run(&tasks, error);
     for (size_t i = 0; i < EXPERIMENT_TABLES && tables[i] != NULL; i++) {
-        ok = output_close(stage->files[i], ok, tables[i]->name, error);
+        char name[64];
+        snprintf(name, sizeof name, "%s.csv", tables[i]->name);
+        ok = output_close(stage->files[i], ok, name, error);
         for (uint64_t number = stage->written; number < stage->count; number++)
             free(stage->outputs[number].text[i]);
     }

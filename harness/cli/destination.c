@@ -62,8 +62,8 @@ static bool publish(const Folder *folder, Error *error) {
 }
 
 static bool publish_without_report(const Folder *folder, Error *error) {
-    unlink(output_path(folder->staging.text, REPORT_FILE).text);
-    if (publish(folder, error))
+    static const char *const maybe_unfinished[] = {REPORT_FILE, ".svg", ".png", ".gp", NULL};
+    if (folder_drop(folder, maybe_unfinished, error) && publish(folder, error))
         error_prefix(error, "the CSV files are in %s, but their report could not be made: ", folder->path.text);
     error->kind = ERROR_FAILED;
     return false;
@@ -74,8 +74,9 @@ bool destination_show(Destination *destination, Report *report, const Arguments 
     const PlotFormats formats = arguments_value(arguments, &no_plots_option) != NULL ? PLOTS_NONE
                                 : arguments_value(arguments, &png_option) != NULL    ? PLOTS_SVG_AND_PNG
                                                                                      : PLOTS_SVG;
-    if (!report_write(report, folder, formats, error))
-        return publish_without_report(folder, error);
+    if (!report_write(report, folder, formats, error)) // as on a full disk, which must leave earlier results whole
+        return access(output_path(folder->path.text, RUN_INFO_FILE).text, F_OK) != 0 &&
+               publish_without_report(folder, error);
     if (!publish(folder, error))
         return false;
     const Terminal output = terminal_for(stdout), errors = terminal_for(stderr);

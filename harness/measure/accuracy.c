@@ -15,6 +15,10 @@ static uint64_t probes_at_hand(const AccuracySettings *settings, const KeySpace 
     return remaining - min_u64(remaining, settings->probe_first);
 }
 
+static double expected_probes(const AccuracySettings *settings) {
+    return settings->probes == COUNT_UNSET ? 5e5 : (double)settings->probes;
+}
+
 static bool check(const Case *c, Needs *needs, Error *error) {
     const AccuracySettings *settings = &c->accuracy;
     const bool from_id = settings->probe_first != COUNT_UNSET, automatic = settings->probes == COUNT_UNSET;
@@ -31,17 +35,17 @@ static bool check(const Case *c, Needs *needs, Error *error) {
                                        keys.settings.first + keys.total)
                        : error_setting(error, "accuracy.probes", "there are only %" PRIu64 " absent keys to probe with",
                                        probes_at_hand(settings, &keys));
-    needs->seconds += (automatic ? 5e5 : (double)settings->probes) * 10e-9;
+    needs->seconds += expected_probes(settings) * 10e-9;
     return true;
 }
 
-static Probes choose_probes(const AccuracySettings *settings, const KeySpace *keys) {
+static Probes choose_probes(const AccuracySettings *settings, const KeySpace *keys, Sink *sink) {
     const bool automatic = settings->probes == COUNT_UNSET;
     const uint64_t count = automatic ? min_u64(AUTO_PROBES_MOST, probes_at_hand(settings, keys)) : settings->probes;
     return (Probes){settings->probe_first != COUNT_UNSET
                         ? keyspace_id_source(keys, settings->probe_first, count)
                         : keyspace_source(keys, KEY_ABSENT | settings->unknown_removals, count),
-                    automatic ? settings->precision : NAN};
+                    automatic ? settings->precision : NAN, sink};
 }
 
 static bool apply_changes(Trial *trial, const AccuracySettings *settings, Sink *sink, Error *error) {
@@ -63,10 +67,12 @@ static bool run(const Case *c, Sink *sink, Error *error) {
     AccuracyRow row;
     table_blank(&accuracy_table, &row);
     Trial trial;
-    bool ok = trial_open(&trial, c, c->accuracy.additions, error) && apply_changes(&trial, &c->accuracy, sink, error);
+    bool ok = trial_open(&trial, c, c->accuracy.additions, error);
+    trial.build_share *= (double)trial.keys.total / ((double)trial.keys.total + expected_probes(&c->accuracy) / 2);
+    ok = ok && apply_changes(&trial, &c->accuracy, sink, error);
     if (ok) {
         const Snapshot *state = &row.state;
-        const Probes probes = choose_probes(&c->accuracy, &trial.keys);
+        const Probes probes = choose_probes(&c->accuracy, &trial.keys, sink);
         trial_snapshot(&trial, &probes, &row.state);
         if (state->fpr > 0 && state->fpr < 1 && state->false_negatives == 0)
             row.space_overhead = state->bits_per_key / -log2(state->fpr) - 1;

@@ -27,7 +27,7 @@ bool trial_check(const Case *c, uint64_t inserts, KeySpace *keys, Needs *needs, 
 static uint64_t refusal_bytes(const Trial *trial) { return divide_up(trial->keys.total, 64) * sizeof(uint64_t); }
 
 bool trial_open(Trial *trial, const Case *c, uint64_t inserts, Error *error) {
-    *trial = (Trial){0};
+    *trial = (Trial){.build_share = 0.6};
     return case_plan(c, inserts, &trial->keys, &trial->plan, error) &&
            (trial->buffer = key_buffer_create(trial->keys.profile.longest, error)) != NULL &&
            (trial->filter = filter_create(&trial->plan, error)) != NULL;
@@ -79,7 +79,7 @@ bool trial_grow_to(Trial *trial, uint64_t end, Sink *sink, Error *error) {
         for (size_t i = 0; refused > 0 && i < batch.count; i++)
             if (!trial_record(trial, statuses[i] != INSERT_REFUSED, error))
                 return false;
-        sink_progress(sink, 0.6 * (double)trial->end / (double)trial->keys.total);
+        sink_progress(sink, trial->build_share * (double)trial->end / (double)trial->keys.total);
     }
     return true;
 }
@@ -131,6 +131,9 @@ static void count_false_positives(Trial *trial, const Probes *probes, Snapshot *
             filter_lookup(trial->filter, &batch, LOOKUP_BATCH, found);
             snapshot->false_positives += filter_tally(found, batch.count, 1);
             snapshot->probes += batch.count;
+            if (probes->sink != NULL)
+                sink_progress(probes->sink, trial->build_share + (1 - trial->build_share) * (double)snapshot->probes /
+                                                                     (double)source->count);
         }
     }
     const Estimate rate = statistics_share(snapshot->false_positives, snapshot->probes);

@@ -12,6 +12,7 @@ typedef struct {
     uint64_t refused;
     uint64_t *refusals; // a bit for each row that was never accepted; NULL until there is one
     KeyBuffer *buffer;
+    double build_share; // of the case's work, for its progress; the probes are the rest
 } Trial;
 
 // For Experiment.check: plans the case and says what building its filter needs. An unfit filter needs nothing.
@@ -41,6 +42,7 @@ bool trial_remove(Trial *trial, const KeySource *keys, Error *error);
 typedef struct {
     KeySource source;
     double precision; // NAN: all
+    Sink *sink;       // optional: for the progress
 } Probes;
 
 // Looks up every row and the probes, and describes the filter as it stands.

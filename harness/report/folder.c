@@ -140,15 +140,26 @@ bool folder_keep(const Folder *folder, const char *name, Error *error) {
     return !is_listed(folder, folder->path.text, name) || link_in(folder, name, error);
 }
 
+static bool ends_with_any(const char *name, const char *const *endings) {
+    while (*endings != NULL && !text_ends_with(name, *endings))
+        endings++;
+    return *endings != NULL;
+}
+
 static bool keep_unless(const Folder *folder, const char *name, void *endings, Error *error) {
-    for (const char *const *ending = endings; *ending != NULL; ending++)
-        if (text_ends_with(name, *ending))
-            return true;
-    return link_in(folder, name, error);
+    return ends_with_any(name, endings) || link_in(folder, name, error);
 }
 
 bool folder_keep_but(const Folder *folder, const char *const *endings, Error *error) {
     return each_listed(folder, folder->path.text, keep_unless, (void *)endings, error);
+}
+
+static bool drop_if(const Folder *folder, const char *name, void *endings, Error *error) {
+    return !ends_with_any(name, endings) || remove_from(folder, name, (void *)folder->staging.text, error);
+}
+
+bool folder_drop(const Folder *folder, const char *const *endings, Error *error) {
+    return each_file(folder, folder->staging.text, drop_if, (void *)endings, error);
 }
 
 static bool list_file(const Folder *folder, const char *name, void *listing, Error *error) {

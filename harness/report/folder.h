@@ -21,6 +21,8 @@ bool folder_keep(const Folder *folder, const char *name, Error *error);
 
 // Carries over every file whose name ends in none of `endings`, a list that ends with NULL.
 bool folder_keep_but(const Folder *folder, const char *const *endings, Error *error);
+// Removes the staged files whose names have one of these endings.
+bool folder_drop(const Folder *folder, const char *const *endings, Error *error);
 
 // Replaces the program's earlier files with the new ones. If it is cut short, the next folder_open completes it.
 bool folder_publish(const Folder *folder, Error *error);

@@ -69,6 +69,8 @@ void read_unknown(Reader *reader, const Item *item, const char *name, const Node
                     "inside { } a comma ends a value, so write 1000 or 1k, and 0.01 with a point");
     else if (strchr(name, ':') != NULL || strchr(name, '=') != NULL)
         text_append(advice, sizeof advice, "write 'name: value', with a space after the colon");
+    else if (item->name != NULL && (setting_same_name(name, "type") || setting_same_name(name, "name")))
+        text_append(advice, sizeof advice, "its type and name are fixed where it is listed, so list another");
     else if (types.text[0] != '\0')
         text_append(advice, sizeof advice, "it applies to %s", types.text);
     else if (at_top && (node->kind != NODE_TEXT || homes.text[0] == '\0'))

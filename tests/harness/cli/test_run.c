@@ -128,6 +128,21 @@ TEST(a_failed_write_leaves_the_earlier_results_whole) {
     assert_false(exists(out, ".filterbench-partial"));
 }
 
+TEST(a_report_that_cannot_be_written_replaces_nothing) {
+    const char *const folders[] = {program_run(small), scratch_folder()};
+    const char *before = read_in(folders[0], "accuracy.csv");
+    for (size_t i = 0; i < LENGTH(folders); i++) {
+        const Outcome outcome =
+            COMMAND("sh", "-c", "ulimit -f 8 && exec \"$@\"", "sh", program_path(), "run",
+                    scratch_file("case.yaml", "keys: {count: 100}\nfilters: [bloom, xor]"), "--out", folders[i]);
+        assert_int_equal(outcome.status, 3);
+        assert_int_equal(exists(folders[i], "report.html"), i == 0);
+    }
+    assert_string_equal(read_in(folders[0], "accuracy.csv"), before);
+    assert_true(exists(folders[1], "accuracy.csv"));
+    assert_false(exists(folders[1], "rate.gp"));
+}
+
 TEST(a_publication_that_was_cut_short_is_completed) {
     const char *out = program_run("keys: {count: 100}\nfill: {steps: 2, probes: 10}\n"), *newer = program_run(small);
     const char *expected = read_in(newer, "accuracy.csv");
@@ -167,6 +182,7 @@ int main(void) {
         cmocka_unit_test(a_name_cannot_lead_out_of_the_results_folder),
         cmocka_unit_test(an_interrupted_run_leaves_the_earlier_results_whole),
         cmocka_unit_test(a_failed_write_leaves_the_earlier_results_whole),
+        cmocka_unit_test(a_report_that_cannot_be_written_replaces_nothing),
         cmocka_unit_test(a_publication_that_was_cut_short_is_completed),
         cmocka_unit_test(a_memory_limit_lowers_the_jobs_or_refuses_the_run),
     };

@@ -1,4 +1,6 @@
 // The accuracy, fill and speed experiments, through the program.
+#include "harness/experiment.h"
+#include "harness/scenario/scenario.h"
 #include "tests/support/program.h"
 
 static double bloom_rate(double bits_per_key, double hashes) { return pow(-expm1(-hashes / bits_per_key), hashes); }
@@ -99,6 +101,37 @@ TEST(speed_has_a_row_for_every_operation) {
     assert_near(csv_number(&csv, CSV_ROW(&csv, "type", "xor", "mode", "chained"), "threads"), 2, 0);
 }
 
+typedef struct {
+    Sink sink;
+    double share, longest_step;
+} Watcher;
+
+static bool ignore_row(Sink *sink, const Table *table, const void *row, Error *error) {
+    (void)sink, (void)table, (void)row, (void)error;
+    return true;
+}
+
+static void watch(Sink *sink, double share) {
+    Watcher *watcher = (Watcher *)sink;
+    watcher->longest_step = fmax(watcher->longest_step, share - watcher->share);
+    watcher->share = share;
+}
+
+TEST(progress_follows_the_probes_when_they_are_the_work) {
+    const Registry registry = registry_make(ISA_BASELINE);
+    const char *text = "keys: {count: 100}\nfilters: bloom\naccuracy: {probes: 1M}";
+    Error error;
+    Scenario *scenario = scenario_load(&(ScenarioSource){"case.yaml", text, .registry = &registry}, &error);
+    assert_ok(scenario != NULL);
+    Case c;
+    scenario_case(scenario, 0, &c);
+    Watcher watcher = {{ignore_row, watch}};
+    assert_ok(accuracy_experiment.run(&c, &watcher.sink, &error));
+    assert_near(watcher.share, 1, 1e-9);
+    assert_between(watcher.longest_step, 0, 0.01);
+    scenario_free(scenario);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(overfilling_is_measured_and_flagged),
@@ -109,6 +142,7 @@ int main(void) {
         cmocka_unit_test(fill_follows_theory_step_by_step),
         cmocka_unit_test(copies_of_one_key_fill_its_two_buckets),
         cmocka_unit_test(speed_has_a_row_for_every_operation),
+        cmocka_unit_test(progress_follows_the_probes_when_they_are_the_work),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,6 +30,7 @@ TEST(slips_are_named_with_their_line_and_remedy) {
         {"keys:\n  count: 5\n  prefix: student:\n", 3, "prefix: \"student:\""},
         {"keys: {count: 5, prefix: student:}\n", 1, "prefix: \"student:\""},
         {"name:\u00a0x\n" KEYS, 2, "no-break spaces"},
+        {BLOOM "filters.bloom.type: xor\n", 4, "fixed where it is listed"},
         {"keys:\n  count:5\n", 1, "space after the colon"},
         {"keys: {count: 20,000}\n", 1, "a comma ends a value"},
         {"keys: {count: [1,000, 10,000]}\n", 1, "two values"},
