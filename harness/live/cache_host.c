@@ -141,6 +141,14 @@ void cache_host_close(CacheHost *host) {
     server_kill(&host->primary);
 }
 
+uint64_t cache_host_evictions(const CacheHost *host) {
+    Error ignored;
+    redisContext *redis = redis_connect(host->address, &ignored);
+    const ShortText count = redis != NULL ? redis_info(redis, "evicted_keys") : (ShortText){""};
+    redisFree(redis);
+    return count.text[0] != '\0' ? strtoull(count.text, NULL, 10) : COUNT_UNSET;
+}
+
 bool cache_host_restart(CacheHost *host, Error *error) {
     server_kill(&host->primary);
     return spawn(host, &host->primary, error);

@@ -23,6 +23,9 @@ bool cache_host_open(CacheHost *host, const Workspace *workspace, const Address 
                      Error *error);
 void cache_host_close(CacheHost *host);
 
+// The keys that the server has evicted since it started; COUNT_UNSET if it does not tell.
+uint64_t cache_host_evictions(const CacheHost *host);
+
 // For private servers only. Ends the primary and starts an empty one, without waiting for it.
 bool cache_host_restart(CacheHost *host, Error *error);
 // Asks the Sentinel whether the replica has taken over, and if so makes that the address.

@@ -49,6 +49,7 @@ struct Player {
 
     CacheHost host;
     Pipeline cache;
+    uint64_t evicted_before; // time 0
     ShortText prefix, filter_prefix; // of the entries and locks, and of the bitmap
     uint8_t *value;
     size_t value_bytes;

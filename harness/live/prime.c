@@ -72,6 +72,7 @@ static bool warm(Primer *primer, Error *error) {
         player->start_ns = began_ns + allowance_ns;
         if (!warm_start(plan, put_entries, primer, error))
             return false;
+        player->evicted_before = cache_host_evictions(&player->host);
         if (clock_ns() < player->start_ns)
             return true;
         allowance_ns = 2 * (clock_ns() - began_ns);

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "base/machine.h"
 #include "harness/live/workers.h"
 #include "harness/sim/plan.h"
 
@@ -57,12 +58,20 @@ static bool check_settings(const Case *c, bool private_redis, Error *error) {
     return refuse_first(refusals, LENGTH(refusals), "", error);
 }
 
-static bool check_plan(const TrafficPlan *plan, Error *error) {
+static double cache_bytes_most(const TrafficPlan *plan) {
+    const uint64_t key_bytes = plan->keys.profile.longest;
+    return plan->entries_most * (double)redis_entry_bytes(key_bytes, plan->c->cache.value_size, true) +
+           plan->nulls_most * (double)redis_entry_bytes(key_bytes, 0, true);
+}
+
+static bool check_plan(const TrafficPlan *plan, bool private_redis, Error *error) {
     const Case *c = plan->c;
     const uint64_t capacity = c->cache.capacity;
     const Refusal refusals[] = {
         {capacity != 0 && (double)capacity < (double)plan->keys.total + plan->nulls_most, "cache.capacity",
          "Redis limits bytes, not entries; give cache.memory with 'policy: redis-lru', or 'capacity: unlimited'"},
+        {private_redis && cache_bytes_most(plan) > (double)machine_memory_available(), "cache.memory",
+         "the entries may outgrow this machine's memory; set a lower limit, with 'policy: redis-lru'"},
         {plan->keys.profile.longest > SQL_KEY_BYTES, c->keys.file != NULL ? "keys.file" : "keys.prefix",
          "its table takes keys of up to 1,024 bytes"},
         {plan->filter_in_redis && c->filter.type->bit_positions == NULL, "filter.location",
@@ -110,5 +119,5 @@ bool live_check_case(const Case *c, bool private_redis, Error *error) {
     for (size_t i = 0; i < c->event_count; i++)
         if (!check_event(&plan, &c->events[i], private_redis, error))
             return false;
-    return check_plan(&plan, error);
+    return check_plan(&plan, private_redis, error);
 }

@@ -57,7 +57,7 @@ bool validation_add(const char *figure, double predicted, double measured, Sink 
 bool validation_compare(const TrafficRow *model, const TrafficRow *live, Sink *sink, Error *error) {
     static const char *const figures[] = {"db_queries",        "db_qps_peak",  "latency_p50_ms", "latency_p99_ms",
                                           "db_queries_absent", "hit_ratio",    "failed",         "wrongly_rejected",
-                                          "stale_reads",       "waiters_peak", "recovery_s"};
+                                          "stale_reads",       "waiters_peak", "evictions", "recovery_s"};
     for (size_t i = 0; i < LENGTH(figures); i++) {
         const Column *column = table_find(&traffic_table, figures[i]);
         if (!validation_add(figures[i], table_number(column, model), table_number(column, live), sink, error))

@@ -4,9 +4,12 @@
 #include <string.h>
 #include <strings.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "harness/live/cache_host.h"
+
+enum { ROW_OVERHEAD_BYTES = 24 };
 
 bool stack_plan(Stack *stack, const LiveOptions *options, Error *error) {
     const bool sqlite = options->database == NULL || strcasecmp(options->database, "sqlite") == 0;
@@ -86,8 +89,20 @@ bool stack_open(Stack *stack, Error *error) {
     return true;
 }
 
+// The table's pages are taken to be half full.
+static bool has_room(const Workspace *workspace, const KeySource *keys, Key value, Error *error) {
+    const double bytes = 2 * (double)keys->count * (double)(keys->longest + value.length + ROW_OVERHEAD_BYTES);
+    struct statvfs disk;
+    return statvfs(workspace->folder, &disk) != 0 || bytes < (double)disk.f_bavail * (double)disk.f_frsize ||
+           error_set(error, ERROR_INPUT,
+                     "the rows may take %s, more than is free in %s; lower keys.count, or set TMPDIR to another place",
+                     text_bytes(bytes).text, workspace->folder);
+}
+
 bool stack_load(Stack *stack, const KeySource *keys, Key value, ShortText *version, Error *error) {
     Workspace *workspace = &stack->workspace;
+    if (stack->private_database && !has_room(workspace, keys, value, error))
+        return false;
     if (stack->private_database && stack->sql.driver == &mysql_driver && stack->database.id == 0 &&
         !start_mariadb(stack, error))
         return false;

@@ -8,6 +8,9 @@
 
 static const double late_share_most = 0.01;
 
+// A real machine's scheduling moves an interval's mean latency by this much, which is no failure to recover.
+static const double latency_noise_ms = 2;
+
 static bool prepare(Player *player, Error *error) {
     TrafficPlan *plan = &player->plan;
     if (!traffic_plan(&player->c, plan, error) || (player->requests = requests_open(plan, error)) == NULL ||
@@ -65,17 +68,32 @@ static void dismantle(Player *player) {
     free(player);
 }
 
-static void note_troubles(const Player *player, char note[NOTE_BYTES]) {
-    const Pipeline *cache = &player->cache;
+static bool has_outage(const Case *c) {
+    bool found = false;
+    for (size_t i = 0; i < c->event_count; i++)
+        found |= c->events[i].type == EVENT_CACHE_OUTAGE;
+    return found;
+}
+
+static void note_lag(const Player *player, HistogramSummary lags, TrafficRow *row) {
     const double behind = (double)(player->late + player->unsent) / (double)(player->sent + player->unsent);
-    bool outage = false;
-    for (size_t i = 0; i < player->c.event_count; i++)
-        outage |= player->c.events[i].type == EVENT_CACHE_OUTAGE;
     if (behind > late_share_most)
-        note_add(note,
+        note_add(row->note,
                  "the load generator could not keep the rate: %s of requests left over 10 ms late or never, and "
                  "latency counts from their scheduled start",
                  text_share(behind).text);
+    else if (lags.p99 > MILLISECOND_NS && lags.mean > row->counts.latency_p50_ms * MILLISECOND_NS / 2)
+        note_add(row->note, "the load generator ran %s late on average, as on a busy machine, and latency includes that",
+                 text_time(lags.mean).text);
+}
+
+static void note_troubles(const Player *player, TrafficRow *row) {
+    const Pipeline *cache = &player->cache;
+    const bool outage = has_outage(&player->c);
+    const uint64_t evictions = row->counts.evictions;
+    char *note = row->note;
+    if (evictions != COUNT_UNSET && evictions > 0 && player->c.cache.memory == COUNT_UNSET)
+        note_add(note, "Redis evicted %s keys, but the model's cache has no limit", text_count((double)evictions).text);
     if (cache->error_replies > 0)
         note_add(note, "Redis gave %s error replies, first: %.80s", text_count((double)cache->error_replies).text,
                  cache->first_error);
@@ -94,8 +112,12 @@ static bool report(const Player *player, CalibrationRow *calibration, TrafficRow
     *row = recorder_total(&player->recorder);
     if (player->plan.has_filter)
         row->filter_refused = player->filter.refused;
-    note_troubles(player, row->note);
+    const uint64_t evicted = has_outage(&player->c) ? COUNT_UNSET : cache_host_evictions(&player->host);
+    if (evicted != COUNT_UNSET && evicted >= player->evicted_before)
+        row->counts.evictions = evicted - player->evicted_before;
     const HistogramSummary lags = histogram_summarize(&player->lags);
+    note_lag(player, lags, row);
+    note_troubles(player, row);
     calibration->lag_p50_ms = lags.p50 / MILLISECOND_NS;
     calibration->lag_p99_ms = lags.p99 / MILLISECOND_NS;
     calibration->unsent = player->unsent;
@@ -141,6 +163,7 @@ static bool measure(Player *player, Stack *stack, const LiveObserver *observer, 
     if (!player_calibrate(player, &calibration, error))
         return false;
     recorder_init(&player->recorder, &player->plan, "live", sink);
+    player->recorder.recovery.worst_ms = latency_noise_ms;
     TrafficRow measured;
     return player_prime(player, error) && player_play(player, observer, error) &&
            report(player, &calibration, &measured, sink, error) && predict(player, &measured, sink, error);
