@@ -29,3 +29,9 @@ ALWAYS_INLINE double ziggurat_draw(const Ziggurat *ziggurat, Pcg *pcg) {
             return x;
     }
 }
+
+// A lognormal variate with a median of 1, from a half-normal ziggurat.
+ALWAYS_INLINE double ziggurat_lognormal(const Ziggurat *ziggurat, Pcg *pcg, double sigma) {
+    const double magnitude = ziggurat_draw(ziggurat, pcg) * sigma;
+    return exp(copysign(magnitude, (double)(int64_t)pcg_next(pcg)));
+}

@@ -63,11 +63,13 @@ static void show_settings(void *context, const Case *given, const Case *measured
             spell(&database_settings, "service_time", &given->database).text);
     if (watch->cases > 1)
         printf("# case %" PRIu64 " of %" PRIu64 "\n", given->index + 1, watch->cases);
-    printf("cache: {latency: %s}\ndatabase: {service_time: %s, distribution: %s, sigma: %s, %s: %s}\n",
-           spell(&cache_settings, "latency", &measured->cache).text,
-           spell(&database_settings, "service_time", database).text,
-           spell(&database_settings, "distribution", database).text, spell(&database_settings, "sigma", database).text,
-           limit, spell(&database_settings, limit, database).text);
+    printf(
+        "cache: {latency: %s, latency_sigma: %s}\ndatabase: {service_time: %s, distribution: %s, sigma: %s, %s: %s}\n",
+        spell(&cache_settings, "latency", &measured->cache).text,
+        spell(&cache_settings, "latency_sigma", &measured->cache).text,
+        spell(&database_settings, "service_time", database).text,
+        spell(&database_settings, "distribution", database).text, spell(&database_settings, "sigma", database).text,
+        limit, spell(&database_settings, limit, database).text);
     fflush(stdout);
 }
 

@@ -9,6 +9,7 @@ typedef struct {
     Timer timer;
     Deadline deadline;
     int64_t arrived_ns; // the read's scheduled start
+    int64_t asked_ns;   // when its GET was sent, on the wall clock; 0 if other commands were under way
     Edition expected;   // an answer that is older than this is stale
     uint32_t retries;
     uint32_t replies;     // to GETBITs, still to come

@@ -1,6 +1,7 @@
 // A read's way through filter, cache and database, with its timeouts and retries.
 #include <string.h>
 
+#include "base/clock.h"
 #include "harness/live/attempt.h"
 
 static void begin(Attempt *attempt);
@@ -115,6 +116,8 @@ static void on_entry(void *owner, const redisReply *reply) {
     TrafficCounts *counts = player_counts(attempt->job.player);
     Edition edition = 0;
     attempt->unheard = reply == NULL;
+    if (reply != NULL && attempt->asked_ns != 0)
+        round_trips_add(&attempt->job.player->round_trips, clock_ns() - attempt->asked_ns);
     if (!attempt_read_entry(reply, &edition)) {
         miss(attempt);
         return;
@@ -126,6 +129,7 @@ static void on_entry(void *owner, const redisReply *reply) {
 
 void attempt_get(Attempt *attempt, OnReply *on_reply) {
     Player *player = attempt->job.player;
+    attempt->asked_ns = list_is_empty(&player->cache.awaited) ? clock_ns() : 0;
     const KeyBatch batch = player_spell(player, attempt->job.key);
     const Key key = key_at(&batch, 0);
     pipeline_send(&player->cache, on_reply, attempt, "GET %s%b", player->prefix.text, key.bytes, key.length);

@@ -5,7 +5,7 @@
 #include "base/clock.h"
 #include "harness/live/player.h"
 
-enum { READS_A_QUERY = 8 };
+enum { READS_A_QUERY = 8, ENOUGH_ROUND_TRIPS = 1000 };
 
 static const int64_t paced_ns = 800 * MILLISECOND_NS, saturated_ns = 200 * MILLISECOND_NS;
 static const int64_t longest_pad_ns = MILLISECOND_NS;
@@ -17,8 +17,17 @@ typedef struct {
     int64_t pad_ns, asked_ns, queried_ns, saturated_until_ns;
     bool asking, querying;
     uint64_t replies, running, served;
-    Histogram round_trips, service_times;
+    RoundTrips round_trips;
+    Histogram service_times;
 } Probe;
+
+void round_trips_add(RoundTrips *trips, int64_t trip_ns) {
+    const double logarithm = log1p((double)trip_ns);
+    histogram_add(&trips->histogram, trip_ns);
+    trips->count++;
+    trips->log_sum += logarithm;
+    trips->log_squares += logarithm * logarithm;
+}
 
 static void query(Probe *probe, int64_t pad_ns, OnQuery *on_query) {
     Player *player = probe->player;
@@ -38,7 +47,7 @@ static void on_reply(void *owner, const redisReply *reply) {
     Probe *probe = owner;
     probe->asking = false;
     if (reply != NULL)
-        histogram_add(&probe->round_trips, clock_ns() - probe->asked_ns);
+        round_trips_add(&probe->round_trips, clock_ns() - probe->asked_ns);
     if (probe->replies++ % READS_A_QUERY != 0 || probe->querying)
         return;
     probe->querying = true;
@@ -95,22 +104,36 @@ static double three_digits(double value) {
     return round(round(value * scale) / scale);
 }
 
+static double rounded_sigma(double variance) { return round(100 * fmin(sqrt(fmax(0, variance)), sigma_most)) / 100; }
+
+static void apply_round_trips(Player *player, CalibrationRow *row, const RoundTrips *trips) {
+    CacheSettings *cache = &player->c.cache;
+    const double mean = trips->log_sum / trips->count;
+    cache->latency_ns = (int64_t)three_digits(histogram_summarize(&trips->histogram).p50);
+    cache->latency_sigma = row->round_trip_sigma = rounded_sigma(trips->log_squares / trips->count - mean * mean);
+    row->round_trip_ms = (double)cache->latency_ns / MILLISECOND_NS;
+}
+
+// On one machine a round trip is several times quicker while the system keeps Redis on the client's core, and where it
+// does changes from second to second. So a short sample says little about a whole run.
+void player_recalibrate(Player *player, CalibrationRow *row) {
+    if (player->round_trips.count >= ENOUGH_ROUND_TRIPS)
+        apply_round_trips(player, row, &player->round_trips);
+}
+
 // The limit is the connections' or, if it served less than they could carry, the database's own.
-static void apply(Player *player, CalibrationRow *row, double round_trip_ns, HistogramSummary service) {
+static void apply_database(Player *player, CalibrationRow *row, HistogramSummary service) {
     DatabaseSettings *database = &player->c.database;
     const double service_ns = three_digits(service.mean + (player->pads ? database_service_ns(database) : 0));
     if (!player->pads) {
         database->distribution = SERVICE_LOGNORMAL;
-        database->sigma = row->sigma =
-            round(100 * fmin(sqrt(2 * log(fmax(1, service.mean / service.p50))), sigma_most)) / 100;
+        database->sigma = row->sigma = rounded_sigma(2 * log(service.mean / service.p50));
     }
-    player->c.cache.latency_ns = (int64_t)three_digits(round_trip_ns);
     database->service_time_ns = (int64_t)service_ns;
     row->connections = player->workers.count;
     const bool saturates = row->capacity_qps < (double)row->connections * SECOND_NS / service_ns;
     database->connections = saturates ? COUNT_UNSET : row->connections;
     database->max_qps = saturates ? row->capacity_qps : NAN;
-    row->round_trip_ms = (double)player->c.cache.latency_ns / MILLISECOND_NS;
     row->service_time_ms = service_ns / MILLISECOND_NS;
 }
 
@@ -126,17 +149,19 @@ bool player_calibrate(Player *player, CalibrationRow *row, Error *error) {
     row->capacity_qps = fmax(1, three_digits(measure_capacity_qps(probe)));
     measure_paced(probe);
     player->cache.timeout_ns = timeout_ns;
-    const HistogramSummary trips = histogram_summarize(&probe->round_trips);
+    if (probe->round_trips.count > 0)
+        apply_round_trips(player, row, &probe->round_trips);
+    row->round_trip_before_ms = row->round_trip_ms;
     const HistogramSummary service = histogram_summarize(&probe->service_times);
     free(probe);
     if (player->scheduler.failed)
         return false;
-    if (isnan(trips.p50))
+    if (isnan(row->round_trip_ms))
         return error_set(error, ERROR_FAILED, "cannot calibrate, as Redis served no GET. %s",
                          player->cache.first_error);
     if (isnan(service.mean))
         return error_set(error, ERROR_FAILED, "cannot calibrate, as no query succeeded: %s",
                          player->workers.first_failure);
-    apply(player, row, trips.p50, service);
+    apply_database(player, row, service);
     return true;
 }

@@ -34,6 +34,12 @@ typedef struct {
     Timer start, end;
 } Happening;
 
+// Round trips of GETs that had the connection to themselves, so that no queueing is in them.
+typedef struct {
+    Histogram histogram;
+    double count, log_sum, log_squares;
+} RoundTrips;
+
 // It is large, and must not move.
 struct Player {
     Case c; // with the measured settings, once it is calibrated
@@ -49,7 +55,8 @@ struct Player {
 
     CacheHost host;
     Pipeline cache;
-    uint64_t evicted_before; // time 0
+    RoundTrips round_trips;          // during the run
+    uint64_t evicted_before;         // time 0
     ShortText prefix, filter_prefix; // of the entries and locks, and of the bitmap
     uint8_t *value;
     size_t value_bytes;
@@ -130,6 +137,9 @@ bool player_play(Player *player, const LiveObserver *observer, Error *error);
 
 // calibrate.c: measures the stack, and puts what it finds in player->c.
 bool player_calibrate(Player *player, CalibrationRow *row, Error *error);
+void round_trips_add(RoundTrips *trips, int64_t trip_ns);
+// After the run: takes the round trip from the run itself, if that has timed enough of them.
+void player_recalibrate(Player *player, CalibrationRow *row);
 
 // prime.c: loads a filter that lives in Redis, warms the cache, and sets the start.
 bool player_prime(Player *player, Error *error);

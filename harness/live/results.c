@@ -17,7 +17,13 @@ static const Column calibration_columns[] = {
     {COLUMN(CalibrationRow, cache, COLUMN_TEXT), "Cache", "The server and its version."},
     {COLUMN(CalibrationRow, database, COLUMN_TEXT), "Database", "Likewise."},
     {COLUMN(CalibrationRow, round_trip_ms, COLUMN_NUMBER), "Cache round trip (ms)",
-     "The median of a GET, at the scenario's pace. The model takes it for cache.latency.", .timing = true},
+     "The model's cache.latency: the median of the run's GETs that had the connection to themselves. With under 1,000 "
+     "of those, round_trip_before_ms.",
+     .timing = true},
+    {COLUMN(CalibrationRow, round_trip_sigma, COLUMN_NUMBER), "Spread of the round trip",
+     "The model's cache.latency_sigma, from the same GETs.", .timing = true},
+    {COLUMN(CalibrationRow, round_trip_before_ms, COLUMN_NUMBER), "Round trip before the run (ms)",
+     "The median of a GET during calibration, at the scenario's pace.", .timing = true},
     {COLUMN(CalibrationRow, service_time_ms, COLUMN_NUMBER), "Service time (ms)",
      "The mean time for which a query holds a connection, any padding included.", .timing = true},
     {COLUMN(CalibrationRow, sigma, COLUMN_NUMBER), "Spread of the service time",
@@ -57,7 +63,7 @@ bool validation_add(const char *figure, double predicted, double measured, Sink 
 bool validation_compare(const TrafficRow *model, const TrafficRow *live, Sink *sink, Error *error) {
     static const char *const figures[] = {"db_queries",        "db_qps_peak",  "latency_p50_ms", "latency_p99_ms",
                                           "db_queries_absent", "hit_ratio",    "failed",         "wrongly_rejected",
-                                          "stale_reads",       "waiters_peak", "evictions", "recovery_s"};
+                                          "stale_reads",       "waiters_peak", "evictions",      "recovery_s"};
     for (size_t i = 0; i < LENGTH(figures); i++) {
         const Column *column = table_find(&traffic_table, figures[i]);
         if (!validation_add(figures[i], table_number(column, model), table_number(column, live), sink, error))

@@ -11,7 +11,8 @@ typedef struct {
 
 typedef struct {
     char cache[48], database[48];
-    double round_trip_ms, service_time_ms, sigma, capacity_qps;
+    double round_trip_ms, round_trip_sigma, round_trip_before_ms;
+    double service_time_ms, sigma, capacity_qps;
     uint64_t connections;
     double lag_p50_ms, lag_p99_ms;
     uint64_t unsent, cache_timeouts, cache_errors, cache_disconnections, database_errors;

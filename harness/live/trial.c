@@ -83,7 +83,8 @@ static void note_lag(const Player *player, HistogramSummary lags, TrafficRow *ro
                  "latency counts from their scheduled start",
                  text_share(behind).text);
     else if (lags.p99 > MILLISECOND_NS && lags.mean > row->counts.latency_p50_ms * MILLISECOND_NS / 2)
-        note_add(row->note, "the load generator ran %s late on average, as on a busy machine, and latency includes that",
+        note_add(row->note,
+                 "the load generator ran %s late on average, as on a busy machine, and latency includes that",
                  text_time(lags.mean).text);
 }
 
@@ -164,9 +165,11 @@ static bool measure(Player *player, Stack *stack, const LiveObserver *observer, 
         return false;
     recorder_init(&player->recorder, &player->plan, "live", sink);
     player->recorder.recovery.worst_ms = latency_noise_ms;
+    if (!player_prime(player, error) || !player_play(player, observer, error))
+        return false;
+    player_recalibrate(player, &calibration);
     TrafficRow measured;
-    return player_prime(player, error) && player_play(player, observer, error) &&
-           report(player, &calibration, &measured, sink, error) && predict(player, &measured, sink, error);
+    return report(player, &calibration, &measured, sink, error) && predict(player, &measured, sink, error);
 }
 
 bool live_trial(Stack *stack, const Case *c, const LiveObserver *observer, Sink *sink, Error *error) {

@@ -26,10 +26,10 @@ void database_init(Database *database, const DatabaseSettings *settings, uint64_
 
 int64_t database_draw_service_ns(Database *database) {
     double factor = 1;
-    if (database->distribution != SERVICE_FIXED)
+    if (database->distribution == SERVICE_EXPONENTIAL)
         factor = ziggurat_draw(&database->ziggurat, &database->pcg);
     if (database->distribution == SERVICE_LOGNORMAL)
-        factor = exp(copysign(factor * database->sigma, (double)(int64_t)pcg_next(&database->pcg)));
+        factor = ziggurat_lognormal(&database->ziggurat, &database->pcg, database->sigma);
     const double service_ns = database->scale_ns * factor + 0.5;
     return service_ns < 0x1p58 ? (int64_t)service_ns : INT64_C(1) << 58;
 }

@@ -30,6 +30,7 @@ typedef struct {
     EvictionPolicy policy;
     uint64_t samples;
     int64_t latency_ns, timeout_ns;
+    double latency_sigma;
     OnOutage on_outage;
     int64_t ttl_ns;
     double ttl_jitter;

@@ -55,7 +55,7 @@ static bool assemble(Sim *sim, Sink *sink, Error *error) {
     sim->loads.object_bytes = sizeof(Load);
     sim->writes.object_bytes = sizeof(Write);
     sim->decisions = decisions_make(c);
-    sim->server = cache_server_make(&c->cache);
+    cache_server_init(&sim->server, &c->cache, c->seed);
     sim->rows = (Rows){plan->rows, plan->rows, .records.record_bytes = sizeof(Row)};
     sim->limiter = limiter_make(&c->database);
     breaker_init(&sim->breaker, &c->database);

@@ -103,6 +103,14 @@ TEST(a_trillion_rows_cost_only_what_is_touched) {
     assert_near(1e12 - (double)counts.rows, 500, 0.2);
 }
 
+// The 99th percentile of a standard normal variate is 2.326.
+TEST(round_trips_are_lognormal_about_their_median) {
+    const TrafficCounts counts = COUNTS("keys: {count: 10}\ntraffic: {duration: 20s}\n"
+                                        "cache: {ttl: none, latency: 1ms, latency_sigma: 0.5}");
+    assert_near(counts.latency_p50_ms, 1, 0.02);
+    assert_near(counts.latency_p99_ms, exp(0.5 * 2.326), 0.03);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lru_and_fifo_are_exact),
@@ -111,6 +119,7 @@ int main(void) {
         cmocka_unit_test(a_steady_start_is_what_a_long_run_comes_to),
         cmocka_unit_test(a_steady_start_holds_the_hot_rows_however_steep_the_popularity),
         cmocka_unit_test(a_trillion_rows_cost_only_what_is_touched),
+        cmocka_unit_test(round_trips_are_lognormal_about_their_median),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
