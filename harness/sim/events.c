@@ -7,6 +7,7 @@ static void flush(Sim *sim, const EventSettings *event) {
 }
 
 static void fail_cache(Sim *sim, const EventSettings *event) {
+    rebuild_suspend(sim);
     if (event_fails_over(event))
         replica_fail_over(sim, event->at_ns - event->replication_lag_ns);
     else
@@ -16,7 +17,8 @@ static void fail_cache(Sim *sim, const EventSettings *event) {
 
 static void restore_cache(Sim *sim, const EventSettings *event) {
     sim->server.outages--;
-    if (!event_fails_over(event))
+    rebuild_resume(sim);
+    if (!event_fails_over(event) || sim->prewarmer.interrupted)
         prewarm_start(sim);
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     bool running;
     int64_t began_ns;
     uint64_t next_rank, loads;
+    bool interrupted; // by an outage
 } Prewarmer;
 
 void events_schedule(Sim *sim);

@@ -13,6 +13,8 @@ typedef struct {
     uint64_t rows, rows_done, cursor; // of the scan that refills a filter in place
     FilterCopy next;                  // what a swap, or a static filter's refill, ends with
     Timer periodic;
+    RebuildMode mode;
+    bool deferred; // until Redis is back
 } Rebuild;
 
 // Answers for a block of requests. They are looked up ahead in spans, and thrown away when the filter changes.
@@ -69,3 +71,6 @@ void rebuild_init(Sim *sim);
 // Gives up any rebuild in progress. A length of TIME_NEVER is what a scan of the rows takes.
 void rebuild_start(Sim *sim, RebuildMode mode, int64_t length_ns);
 void rebuild_cancel(Rebuild *rebuild);
+// A filter in Redis cannot be written while the cache is down: a rebuild starts, or starts again, once it is back.
+void rebuild_suspend(Sim *sim);
+void rebuild_resume(Sim *sim);

@@ -6,7 +6,9 @@ static void load_next(Sim *sim, Timer *timer) {
     while (prewarmer->next_rank < sim->plan.loaded_rows &&
            entry_find(&sim->cache.entries, prewarmer->next_rank) != NULL)
         prewarmer->next_rank++;
-    prewarmer->running = prewarmer->next_rank < sim->plan.loaded_rows && sim->server.outages == 0;
+    const bool remains = prewarmer->next_rank < sim->plan.loaded_rows;
+    prewarmer->interrupted = remains && sim->server.outages > 0;
+    prewarmer->running = remains && !prewarmer->interrupted;
     if (!prewarmer->running)
         return;
     load_start(sim, prewarmer->next_rank++, NULL);

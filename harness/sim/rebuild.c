@@ -67,6 +67,11 @@ void rebuild_start(Sim *sim, RebuildMode mode, int64_t length_ns) {
     if (!sim->plan.has_filter)
         return;
     rebuild_cancel(rebuild);
+    rebuild->mode = mode;
+    rebuild->length_ns = length_ns != TIME_NEVER ? length_ns : traffic_plan_scan_ns(&sim->plan, keeper->live.count);
+    rebuild->deferred = sim->plan.filter_in_redis && sim->server.outages > 0;
+    if (rebuild->deferred)
+        return;
     const bool gradual = mode == REBUILD_IN_PLACE && sim->plan.filter.spec.type->insert != NULL;
     if (!prepare(sim, !gradual))
         return;
@@ -76,14 +81,27 @@ void rebuild_start(Sim *sim, RebuildMode mode, int64_t length_ns) {
     rebuild->running = true;
     rebuild->began_ns = sim_now(sim);
     rebuild->rows = keeper->live.count;
-    rebuild->length_ns = length_ns != TIME_NEVER ? length_ns : traffic_plan_scan_ns(&sim->plan, rebuild->rows);
     rebuild->steps = gradual ? min_u64(rebuild->rows + 1, STEPS_MOST) : 0;
     rebuild->steps_done = rebuild->rows_done = rebuild->cursor = 0;
     schedule(sim);
 }
 
+void rebuild_suspend(Sim *sim) {
+    Rebuild *rebuild = &sim->keeper.rebuild;
+    if (!sim->plan.filter_in_redis || !rebuild->running)
+        return;
+    rebuild_cancel(rebuild);
+    rebuild->deferred = true;
+}
+
+void rebuild_resume(Sim *sim) {
+    const Rebuild *rebuild = &sim->keeper.rebuild;
+    if (rebuild->deferred)
+        rebuild_start(sim, rebuild->mode, rebuild->length_ns);
+}
+
 static void rebuild_again(Sim *sim, Timer *timer) {
-    if (!sim->keeper.rebuild.running)
+    if (!sim->keeper.rebuild.running && !sim->keeper.rebuild.deferred)
         rebuild_start(sim, REBUILD_SWAP, TIME_NEVER);
     scheduler_set(&sim->scheduler, timer, sim_now(sim) + sim->plan.c->deployment.rebuild_every_ns, TURN_EVENT);
 }

@@ -54,11 +54,12 @@ static bool set(Sim *sim, RequestKey key, Version version, int64_t ttl_ns, int64
 
 void store_fill(Sim *sim, RequestKey key, Version version, int64_t load_ns) {
     const bool null = !version_exists(version);
-    if (null && sim->plan.c->cache.null_ttl_ns == TIME_NEVER)
-        return;
     if (sim->pattern.orders_fills && version_before(version, rows_acknowledged(&sim->rows, key)))
         return;
-    set(sim, key, version, decide_ttl_ns(&sim->decisions, null), load_ns);
+    if (!null || sim->plan.c->cache.null_ttl_ns != TIME_NEVER)
+        set(sim, key, version, decide_ttl_ns(&sim->decisions, null), load_ns);
+    else if (sim->defence.reloads != NULL && entry_find(&sim->cache.entries, key) != NULL)
+        store_delete(sim, key); // a refresh has found that the row is gone
 }
 
 bool store_set(Sim *sim, RequestKey key, Version version, int64_t ttl_ns) {

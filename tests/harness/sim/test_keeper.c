@@ -68,6 +68,15 @@ TEST(a_filter_that_does_not_fit_gives_a_row_that_says_so) {
     assert_true(run.row.counts.requests == COUNT_UNSET && run.row.note[0] != '\0' && run.intervals == 0);
 }
 
+TEST(a_filter_in_redis_is_not_rebuilt_while_redis_is_down) {
+    const char *events = "{type: cache-outage, at: 5s, for: 10s}, {type: filter-rebuild, mode: swap, at: %s, for: 4s}";
+    const char *filter = "type: bloom, location: redis";
+    assert_near(COUNTS(stack, filter, "", scratch_text(events, "8s")).wrongly_rejected, 4000, 0.05);
+    assert_near(COUNTS(stack, filter, "", scratch_text(events, "3s")).wrongly_rejected, 4000, 0.05);
+    const char *periodic = "type: bloom, location: redis, rebuild_every: 10s, scan_rate: 5k/s";
+    assert_near(COUNTS(stack, periodic, "", "{type: cache-outage, at: 5s, for: 10s}").wrongly_rejected, 2000, 0.07);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_refill_in_place_rejects_half_of_its_reads_and_a_swap_none),
@@ -78,6 +87,7 @@ int main(void) {
         cmocka_unit_test(reads_wait_for_a_rehash),
         cmocka_unit_test(a_filter_of_cached_keys_rejects_all_the_others_for_good),
         cmocka_unit_test(a_filter_that_does_not_fit_gives_a_row_that_says_so),
+        cmocka_unit_test(a_filter_in_redis_is_not_rebuilt_while_redis_is_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

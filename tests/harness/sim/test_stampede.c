@@ -85,6 +85,23 @@ TEST(pre_warming_keeps_to_its_rate) {
     assert_near(before_start.row.counts.db_qps_peak, 100, 0.1);
 }
 
+TEST(pre_warming_goes_on_after_a_failover) {
+    const TrafficCounts counts =
+        COUNTS("keys: {count: 1000}\ntraffic: {duration: 20s, rate: 0}\ncache: {warm: cold, prewarm_rate: 100}\n"
+               "events: [{type: cache-outage, at: 5s, failover: 2s}]");
+    assert_int_equal(counts.cache_entries_peak, 1000);
+}
+
+// The delete is lost in the outage, so the replica serves the row from 2 s until the soft TTL ends.
+TEST(a_refresh_that_finds_no_row_drops_the_old_value) {
+    const TrafficCounts counts =
+        COUNTS("keys: {count: 1}\ntraffic: {duration: 20s, rate: 0, deletes: 20}\n"
+               "cache: {warm: preload, stampede: stale, ttl: 5s, hard_ttl: 15s}\n"
+               "events: [{type: cache-outage, at: 0, failover: 2s}, {type: surge, at: 1s, factor: 0},"
+               "{type: hot-key, at: 2s, rate: 1000}]");
+    assert_near(counts.stale_reads, 3000, 0.06);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_defence_has_its_cost_for_an_expiry),
@@ -93,6 +110,8 @@ int main(void) {
         cmocka_unit_test(a_lease_that_is_shorter_than_the_load_lets_more_loads_through),
         cmocka_unit_test(the_busiest_second_under_jitter_is_far_above_the_mean),
         cmocka_unit_test(pre_warming_keeps_to_its_rate),
+        cmocka_unit_test(pre_warming_goes_on_after_a_failover),
+        cmocka_unit_test(a_refresh_that_finds_no_row_drops_the_old_value),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
