@@ -60,9 +60,12 @@ bool recorder_close_interval(Recorder *recorder, int64_t end_ns, bool last, Erro
     counts->filter_rejected = endings[ENDING_REJECTED] + endings[ENDING_WRONGLY_REJECTED];
     counts->failed = endings[ENDING_FAILED];
     counts->unfinished = last ? row.in_flight : 0;
-    // A short last interval is averaged over a whole one, or a few queries in a sliver of time would make a peak.
-    const double window_s = time_seconds(time_min(plan->c->traffic.interval_ns, plan->duration_ns));
-    counts->db_qps_peak = (double)(counts->db_queries + counts->db_writes) / window_s;
+    // A short last interval borrows the rest of its window from the one before, or a few queries in a sliver of time
+    // would make a peak.
+    const double window_s = time_seconds(time_min(plan->c->traffic.interval_ns, end_ns));
+    const double borrowed = recorder->previous_qps * fmax(0, window_s - row.length_s);
+    counts->db_qps_peak = ((double)(counts->db_queries + counts->db_writes) + borrowed) / window_s;
+    recorder->previous_qps = counts->db_qps_peak;
     derive(recorder, counts, &recorder->latencies);
 
     accumulate(&recorder->total, counts);
@@ -87,8 +90,12 @@ TrafficRow recorder_total(const Recorder *recorder) {
     row.interval_s = time_seconds(c->traffic.interval_ns);
     snprintf(row.abandoned, sizeof row.abandoned, "%s", abandoned_names[c->database.abandoned]);
     recovery_conclude(&recorder->recovery, &row);
-    row.meets_goal =
-        goal_judge(&c->goal, &(Achieved){NAN, (double)counts->bytes, counts->db_qps_peak, counts->latency_p99_ms,
-                                         counts->failed_share, counts->wrongly_rejected});
+    const double failed_share =
+        share(counts->failed + recorder->overdue, counts->requests - counts->unfinished + recorder->overdue);
+    if (100 * recorder->overdue > counts->requests)
+        note_add(row.note, "%s reads were still stuck at the end; they count as unfinished, not as failed",
+                 text_count((double)recorder->overdue).text);
+    row.meets_goal = goal_judge(&c->goal, &(Achieved){NAN, (double)counts->bytes, counts->db_qps_peak,
+                                                      counts->latency_p99_ms, failed_share, counts->wrongly_rejected});
     return row;
 }

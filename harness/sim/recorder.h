@@ -30,6 +30,8 @@ typedef struct {
     const char *source;
     int64_t start_ns; // of the present interval
     uint64_t in_flight;
+    uint64_t overdue; // unfinished reads that have waited far longer than those that ended; the owner counts them
+    double previous_qps;
     TrafficCounts total;
     Histogram all_latencies;
     Recovery recovery;

@@ -88,6 +88,6 @@ const Table traffic_table = {"traffic", "One row for each case, over the whole r
 const Table timeline_table = {
     "timeline",
     "One row for each interval of each case. A read counts in the interval in which it arrives, and its outcome in "
-    "the one in which it ends. Here db_qps_peak is the interval's own rate; a short last one is averaged over a whole "
-    "interval.",
+    "the one in which it ends. Here db_qps_peak is the interval's own rate; a short last one takes the rest of its "
+    "window from the one before.",
     timeline_columns, LENGTH(timeline_columns)};

@@ -132,6 +132,20 @@ static bool is_busy(const Sim *sim) {
     return reads || runs || buffers || database->waiting > 0;
 }
 
+// Leaving out the reads that still wait would flatter a stack that has stopped. An age is only a lower bound on a
+// latency, so it counts where it is above the mean.
+static void count_unfinished(Sim *sim, int64_t end_ns) {
+    Recorder *recorder = &sim->recorder;
+    const HistogramSummary ended = histogram_summarize(&recorder->all_latencies);
+    const Link *open = &sim->timeouts.pending;
+    for (Link *link = open->next; link != open; link = link->next) {
+        const int64_t age_ns = end_ns - OWNER(link, Read, deadline.link)->arrived_ns;
+        if ((double)age_ns > fmax(0, ended.mean))
+            histogram_add(&recorder->all_latencies, age_ns);
+        recorder->overdue += (double)age_ns > fmax(0, 2 * ended.p999);
+    }
+}
+
 static bool finish(Sim *sim) {
     Scheduler *scheduler = &sim->scheduler;
     int64_t end_ns = sim->plan.duration_ns;
@@ -143,11 +157,10 @@ static bool finish(Sim *sim) {
             scheduler_step(scheduler, sim);
         end_ns = sim_now(sim) + 1;
     }
-    // With no timeout a read can wait for ever, and leaving it out would flatter a stack that has stopped.
-    const Link *open = &sim->timeouts.pending;
-    for (Link *link = open->next; sim->timeouts.length_ns == TIME_NEVER && link != open; link = link->next)
-        histogram_add(&sim->recorder.all_latencies, end_ns - OWNER(link, Read, deadline.link)->arrived_ns);
-    return !scheduler->failed && !sim->cache.failed && close_interval(sim, end_ns, true);
+    if (scheduler->failed || sim->cache.failed || !close_interval(sim, end_ns, true))
+        return false;
+    count_unfinished(sim, end_ns);
+    return true;
 }
 
 static bool report(const Sim *sim, Sink *sink, Error *error) {

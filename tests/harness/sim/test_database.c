@@ -80,6 +80,25 @@ TEST(late_replies_never_refill_a_lost_cache_except_under_read_through) {
     assert_between(mean_of(&through, "hit_ratio", 100, 120), 0.9, 1);
 }
 
+TEST(reads_that_outlast_the_run_under_a_long_timeout_miss_the_goal) {
+    const char *yaml = "keys: {count: 1000}\ncache: {capacity: 0}\ntraffic: {rate: 100, timeout: 1m}\ngoal: {%s}\n"
+                       "events: [{type: database-stall, at: 30s, for: %s}]";
+    const Run stuck = RUN(yaml, "max_failed: 10%", "1m");
+    assert_near(stuck.row.counts.latency_p99_ms, 29400, 0.02);
+    assert_true(stuck.row.counts.failed == 0 && stuck.row.meets_goal == 0);
+    assert_contains(stuck.row.note, "still stuck");
+    assert_int_equal(RUN(yaml, "max_failed: 0", "1s").row.meets_goal, 1);
+}
+
+TEST(a_short_last_interval_shows_neither_a_dip_nor_a_peak) {
+    const char *durations[] = {"2500ms", "2.0001s", "300ms"};
+    for (size_t i = 0; i < LENGTH(durations); i++) {
+        const Run run = RUN(uncached, scratch_text("duration: %s, rate: 100k", durations[i]), "connections: 1k", "");
+        assert_near(run.timeline[run.intervals - 1].counts.db_qps_peak, 100000, 0.02);
+        assert_near(run.row.counts.db_qps_peak, 100000, 0.02);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_connection_queues_as_theory_says_for_each_distribution),
@@ -91,6 +110,8 @@ int main(void) {
         cmocka_unit_test(a_breaker_opens_tries_and_closes),
         cmocka_unit_test(one_retry_keeps_a_database_down_unless_it_has_room_for_twice_the_load),
         cmocka_unit_test(late_replies_never_refill_a_lost_cache_except_under_read_through),
+        cmocka_unit_test(reads_that_outlast_the_run_under_a_long_timeout_miss_the_goal),
+        cmocka_unit_test(a_short_last_interval_shows_neither_a_dip_nor_a_peak),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
