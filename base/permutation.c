@@ -32,6 +32,14 @@ uint64_t permutation_at(const Permutation *permutation, uint64_t position) {
     return position;
 }
 
+void permutation_run(const Permutation *permutation, uint64_t first, size_t count, uint64_t offset, uint64_t *values) {
+    const Permutation local = *permutation;
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t value = scramble(&local, first + i);
+        values[i] = offset + (value < local.size ? value : permutation_at(permutation, value));
+    }
+}
+
 uint64_t permutation_position(const Permutation *permutation, uint64_t value) {
     do {
         for (size_t round = PERMUTATION_ROUNDS; round-- > 0;)

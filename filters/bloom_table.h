@@ -13,7 +13,8 @@
 
 enum {
     BLOOM_BLOCK = 256,
-    BLOOM_BULK_KEYS = 32, // a batch of inserts from this size on does not keep `used` up to date
+    BLOOM_BULK_KEYS = 32,  // a batch of inserts from this size on does not keep `used` up to date
+    BLOOM_ROUND_KEYS = 16, // fewer keys cannot hide the wait at the end of each round of a lookup
     BLOOM_KEYS_AHEAD = 8,
     BLOOM_NEAR_BYTES = 2 << 20,
     BLOOM_CACHED_BYTES = 24 << 20,
@@ -127,7 +128,7 @@ ALWAYS_INLINE void bloom_test_wide(const BloomTable *tables, size_t layer, unsig
                                    size_t count, uint8_t *found) {
     const BloomTable table = tables[layer];
     alignas(64) uint64_t states[BLOOM_BLOCK], owners[BLOOM_BLOCK], cells[BLOOM_BLOCK], words[BLOOM_BLOCK];
-    for (size_t i = 0; i < BLOOM_BLOCK; i++) {
+    for (size_t i = 0; i < round_up(count, WIDE_WORDS); i++) {
         states[i] = i < count ? bloom_start(hashes[i], layer) : 0;
         owners[i] = i;
     }
@@ -276,7 +277,7 @@ ALWAYS_INLINE Place bloom_locate(const Filter *filter, uint64_t hash) {
 // A whole FilterType.lookup for keys that are in any of `table_count` tables. `steps` serves single keys.
 ALWAYS_INLINE void bloom_lookup(const Steps *steps, const Filter *filter, const BloomTable *tables, size_t table_count,
                                 unsigned cell_bits, const KeyBatch *keys, LookupMode mode, uint8_t *found) {
-    if (!kernel_wants_batch(keys, mode)) {
+    if (mode != LOOKUP_BATCH || keys->count < BLOOM_ROUND_KEYS) {
         kernel_lookup_each(steps, filter, keys, mode, found);
         return;
     }

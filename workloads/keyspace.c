@@ -215,6 +215,15 @@ static KeyBatch read_ids(const void *context, uint64_t *cursor, size_t most, Key
 KeyBatch keyspace_run(const KeySpace *space, KeyIndex first, size_t count, KeyBuffer *buffer) {
     if (space->file == NULL && space->settings.layout == LAYOUT_SEQUENTIAL && first < KEY_ABSENT)
         return read_ids(space, &(uint64_t){space->settings.first + first}, count, buffer);
+    // The usual run lies within the permutation, and id_of would make the same choices for each of its keys.
+    const bool absent = first >= KEY_ABSENT, sequential = space->settings.layout == LAYOUT_SEQUENTIAL;
+    const uint64_t position = (first & ~KEY_ABSENT) + (absent && !sequential ? space->total : 0);
+    if (space->file == NULL && !(absent && space->settings.absent == ABSENT_NEXT) &&
+        position + count <= space->order.size) {
+        permutation_run(&space->order, position, count, space->settings.first + (sequential ? space->total : 0),
+                        buffer->ids);
+        return keyspace_spell(space, buffer->ids, count, buffer);
+    }
     for (size_t i = 0; i < count; i++)
         buffer->ids[i] = first + i;
     return keyspace_gather(space, buffer->ids, count, buffer);

@@ -37,13 +37,15 @@ static bool emit_reads(Requests *requests, Feed *feed, RequestBlock *block, size
     RequestKey *keys = claim(block, count, REQUEST_READ);
     zipf_draw(requests->zipf, &feed->keys, requests->rows, keys, count);
     const double unusual = traffic->absent + (1 - traffic->absent) * traffic->recent;
+    Pcg choices = feed->choices; // a copy stays in registers
     for (size_t i = 0; unusual > 0 && i < count; i++) {
-        const double choice = pcg_unit(&feed->choices);
+        const double choice = pcg_unit(&choices);
         if (choice < traffic->absent)
             keys[i] = absent_key(requests, requests->absent_keys++);
         else if (choice < unusual)
-            keys[i] = requests->rows - 1 - pcg_below(&feed->choices, min_u64(traffic->recent_rows, requests->rows));
+            keys[i] = requests->rows - 1 - pcg_below(&choices, min_u64(traffic->recent_rows, requests->rows));
     }
+    feed->choices = choices;
     return true;
 }
 

@@ -40,6 +40,7 @@ void keeper_look_ahead(Sim *sim, const RequestBlock *block, size_t index) {
     const KeyBatch keys = key_slice(&ahead->keys, index, min_u64(ahead->span, block->count - index));
     look_up(sim, &keys, ahead->passes + index);
     ahead->valid_until = index + keys.count;
+    ahead->gained = false;
     ahead->span = min_u64(2 * ahead->span, REQUEST_BLOCK);
 }
 
@@ -55,6 +56,7 @@ bool keeper_passes(Sim *sim, RequestKey key) {
 // Spans shrink while changes come often, so that few answers are wasted.
 void keeper_changed(Sim *sim) {
     Keeper *keeper = &sim->keeper;
+    keeper->era++;
     keeper->ahead.valid_until = 0;
     keeper->ahead.span = keeper->ahead.span / 8 + 1;
     keeper->described = false;
@@ -91,6 +93,11 @@ void keeper_replace(Sim *sim, FilterCopy *copy) {
     keeper->resizes = resizes;
 }
 
+// Whatever it is told, a key that passes goes on passing. Nothing says so of a plug-in.
+static bool only_gains(const Filter *filter) {
+    return filter != NULL && !filter->plan.removes && (filter->plan.spec.type->traits & FILTER_PLUGIN) == 0;
+}
+
 static void tell(Sim *sim, KeyIndex index, bool exists) {
     Keeper *keeper = &sim->keeper;
     if (sim->plan.filter_in_redis && cache_server_send(&sim->server, sim_now(sim)) == NO_REPLY)
@@ -99,7 +106,12 @@ static void tell(Sim *sim, KeyIndex index, bool exists) {
     for (size_t i = 0; i < LENGTH(copies); i++)
         sim_require(sim, exists ? filter_copy_insert(copies[i], &index, 1, keeper->buffer, sim->scheduler.error)
                                 : filter_copy_remove(copies[i], index, keeper->buffer, sim->scheduler.error));
-    keeper_changed(sim);
+    if (only_gains(keeper->serving.filter) && keeper->serving.reread == 0) {
+        keeper->ahead.gained |= exists;
+        keeper->described = false;
+    } else {
+        keeper_changed(sim);
+    }
 }
 
 static void deliver(Sim *sim, Deadline *deadline) {
@@ -152,6 +164,7 @@ void keeper_lose(Sim *sim) {
 bool keeper_open(Sim *sim) {
     Keeper *keeper = &sim->keeper;
     const TrafficPlan *plan = &sim->plan;
+    keeper->era = 1;
     if (!plan->has_filter) {
         memset(keeper->ahead.passes, 1, sizeof keeper->ahead.passes);
         keeper->ahead.valid_until = REQUEST_BLOCK;

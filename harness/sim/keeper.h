@@ -18,8 +18,10 @@ typedef struct {
 } Rebuild;
 
 // Answers for a block of requests. They are looked up ahead in spans, and thrown away when the filter changes.
+// If it has only gained bits, the passes stand, and each rejection is looked up again.
 typedef struct {
     size_t valid_until, span;
+    bool gained;
     KeyBatch keys;
     KeyBuffer *buffer;
     uint8_t passes[REQUEST_BLOCK];
@@ -27,8 +29,9 @@ typedef struct {
 
 typedef struct {
     FilterCopy serving;
-    RowSet live; // the rows that exist
-    bool lost;   // and not yet rebuilt
+    RowSet live;  // the rows that exist
+    bool lost;    // and not yet rebuilt
+    uint64_t era; // from 1; a key that has passed goes on passing until this changes
     bool learns_from_cache;
     bool saw_insert, saw_delete;
     int64_t paused_until_ns, longest_pause_ns;

@@ -109,18 +109,21 @@ static void attempt(Sim *sim, Timer *timer) {
     const int64_t free_ns = sim->keeper.paused_until_ns;
     if (free_ns <= sim_now(sim)) {
         const Version expected = rows_acknowledged(&sim->rows, read->key);
-        follow(sim, read, consult(sim, read->key, keeper_passes(sim, read->key), expected), expected);
+        const bool passes = read->passed_era == sim->keeper.era || keeper_passes(sim, read->key);
+        read->passed_era = passes ? sim->keeper.era : 0;
+        follow(sim, read, consult(sim, read->key, passes, expected), expected);
     } else if (free_ns <= read->deadline.due_ns) {
         timer->fire = attempt;
         scheduler_set(&sim->scheduler, timer, free_ns, TURN_WORK);
     }
 }
 
-static Read *open_read(Sim *sim, RequestKey key) {
+static Read *open_read(Sim *sim, RequestKey key, uint64_t passed_era) {
     Read *read = sim_take(sim, &sim->reads);
     if (read == NULL)
         return NULL;
     read->key = key;
+    read->passed_era = passed_era;
     read->arrived_ns = sim_now(sim);
     read->retries = 0;
     start_clock(sim, read);
@@ -133,18 +136,19 @@ ALWAYS_INLINE void arrive(Sim *sim, RequestKey key, bool passes) {
     counts->requests++;
     counts->absent_requests += !version_exists(expected);
     if (__builtin_expect(sim_now(sim) < sim->keeper.paused_until_ns, 0)) {
-        Read *read = open_read(sim, key);
+        Read *read = open_read(sim, key, 0);
         if (read != NULL)
             attempt(sim, &read->timer);
         return;
     }
+    const uint64_t passed_era = passes ? sim->keeper.era : 0;
     const Verdict verdict = consult(sim, key, passes, expected);
     if (verdict.next < ENDING_FAILED && verdict.delay_ns <= sim->timeouts.length_ns &&
         sim_now(sim) + verdict.delay_ns < sim->interval_end_ns) {
         recorder_end(&sim->recorder, (Ending)verdict.next, verdict.delay_ns);
         return;
     }
-    Read *read = open_read(sim, key);
+    Read *read = open_read(sim, key, passed_era);
     if (read != NULL)
         follow(sim, read, verdict, expected);
 }

@@ -12,6 +12,7 @@ typedef struct {
     Link waiting;      // among a flight's waiters
     struct Load *load; // the one that it started
     RequestKey key;
+    uint64_t passed_era; // the Keeper.era in which its key got past the filter, or 0
     int64_t arrived_ns;
     int64_t ready_ns; // when its round trips to the cache are over
     Version expected; // an answer that is older than this is stale

@@ -79,5 +79,7 @@ static inline bool sim_advance(Sim *sim, int64_t time_ns) {
 static inline bool keeper_passes_at(Sim *sim, const RequestBlock *block, size_t index) {
     if (__builtin_expect(index >= sim->keeper.ahead.valid_until, 0))
         keeper_look_ahead(sim, block, index);
+    if (__builtin_expect(sim->keeper.ahead.gained && !sim->keeper.ahead.passes[index], 0))
+        return keeper_passes(sim, block->keys[index]);
     return sim->keeper.ahead.passes[index] != 0;
 }
