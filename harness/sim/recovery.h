@@ -9,13 +9,17 @@ typedef struct {
     bool has_events;
     double query_ms; // a miss's latency when nothing queues
 
-    // The second half of the time before the first event.
+    // The second half of the time before the first event, or as much of it as has the background.
+    double usual_from_s;
     double ended, bad, latency_ms; // sums over its reads
     double worst_ms;               // the highest mean latency of an interval
 
     uint64_t judged, streak; // intervals after the last event, and the normal ones at their end
-    bool warming;            // the latest was slow only by its misses: nothing failed, and nothing queued
     double streak_s;         // when those began
+
+    bool mending;   // the latest of them was on the way back to normal
+    uint64_t falls; // intervals in a row with a clearly lower share of failures than the one before
+    double last_bad_share, peak_ms;
 } Recovery;
 
 Recovery recovery_make(const TrafficPlan *plan);

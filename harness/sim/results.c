@@ -57,10 +57,12 @@ static const Column traffic_columns[] = {
     {COLUMN(TrafficRow, duration_s, COLUMN_NUMBER), "Duration (s)", "The time that the run covers."},
     {COLUMN(TrafficRow, interval_s, COLUMN_NUMBER), "Interval (s)", "The window of db_qps_peak."},
     {COLUMN(TrafficRow, recovery_s, COLUMN_NUMBER), "Recovery (s)",
-     "From the end of the last event to a lasting return to the failure share and latency of before the first."},
+     "From the end of the last disruptive event to a lasting return to the failure share and latency of before the "
+     "first."},
     {COLUMN(TrafficRow, recovery, COLUMN_TEXT), "Recovery",
-     "recovered; never, if reads still fail or queue at the end of the run; unknown, if the run ends too soon to tell; "
-     "empty with no event."},
+     "recovered; never, if the run ends with failures or a queue that are not shrinking; unknown, if it ends too soon "
+     "to tell; "
+     "empty with no disruptive event."},
     {COLUMN(TrafficRow, abandoned, COLUMN_TEXT), "Abandoned queries",
      "database.abandoned, which can decide whether a stack with timeouts recovers."},
     {COLUMN(TrafficRow, filter_refused, COLUMN_COUNT), "Refused by the filter", "Rows that the filter could not take."},
