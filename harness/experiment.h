@@ -19,6 +19,7 @@ static inline void sink_progress(Sink *sink, double share) {
 typedef struct {
     uint64_t memory_bytes; // the most that the case needs at once, beside the scenario's key files
     double seconds;        // a rough guess, which only weighs the progress bar
+    const char *remedy;    // optional: what would lower the memory most
 } Needs;
 
 enum { EXPERIMENT_TABLES = 2 };

@@ -50,8 +50,10 @@ static bool check_experiment(const Case *c, ExperimentKind kind, uint64_t availa
     if (!experiments[kind]->check(c, needs, error))
         return false;
     return needs->memory_bytes <= available ||
-           error_setting(error, "filter", "a case of '%s' needs %s of memory, but only %s is available", c->filter.name,
-                         text_bytes((double)needs->memory_bytes).text, text_bytes((double)available).text);
+           error_setting(error, "filter", "a case of '%s' needs %s of memory, but only %s is available; %s",
+                         c->filter.name, text_bytes((double)needs->memory_bytes).text,
+                         text_bytes((double)available).text,
+                         needs->remedy != NULL ? needs->remedy : "use fewer keys or a smaller filter");
 }
 
 static void check_case(const Scenario *scenario, Case *c, uint64_t available, CaseNeeds *needs, Mistakes *mistakes) {

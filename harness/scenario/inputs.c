@@ -4,11 +4,12 @@
 #include "harness/scenario/model.h"
 #include "workloads/keyfile.h"
 
-// With no `keys` section a trace's own keys are the rows. Only a filter or another experiment needs them beforehand.
+// With no `keys` section a trace's own keys are the rows. Only a filter or another experiment needs them beforehand,
+// or cache.memory, which goes by their length.
 static bool needs_trace_keys(const Case *c) {
     const bool other_experiment = c->runs[EXPERIMENT_ACCURACY] || c->runs[EXPERIMENT_FILL] || c->runs[EXPERIMENT_SPEED];
     return c->keys.file == NULL && c->keys.count == COUNT_UNSET && c->trace.file != NULL &&
-           (other_experiment || strcmp(c->filter.type->name, "none") != 0);
+           (other_experiment || c->cache.memory != COUNT_UNSET || strcmp(c->filter.type->name, "none") != 0);
 }
 
 // One assignment gives all its cases the same address for a text.

@@ -25,19 +25,13 @@ static bool check_database(const DatabaseSettings *database, Error *error) {
 }
 
 static bool check_trace(const Case *c, Error *error) {
-    static const char *const generated[] = {"zipf", "absent", "inserts", "updates", "deletes", "recent"};
-    for (size_t i = 0; i < LENGTH(generated); i++) {
-        char path[32];
-        snprintf(path, sizeof path, "traffic.%s", generated[i]);
-        if (settings_changed(&traffic_settings, generated[i], &c->traffic))
-            return error_setting(error, path, "%s shapes generated traffic, which the trace replaces; leave it out",
-                                 generated[i]);
-    }
-    if (c->cache.warm == WARM_STEADY || c->cache.warm == WARM_PRELOAD || !isnan(c->cache.prewarm_rate))
-        return error_setting(
-            error, isnan(c->cache.prewarm_rate) ? "cache.warm" : "cache.prewarm_rate",
-            "a trace's popular keys are not known before it runs, so its cache starts cold; leave this "
-            "out, and read the timeline from where it has warmed up");
+    const TrafficSettings *traffic = &c->traffic;
+    if ((traffic->inserts > 0 || traffic->deletes > 0) && c->keys.count == COUNT_UNSET && c->keys.file == NULL)
+        return error_setting(error, traffic->inserts > 0 ? "traffic.inserts" : "traffic.deletes",
+                             "with no keys section every key of the trace exists; add one to insert or delete rows");
+    if (traffic->inserts > 0 && traffic->duration_ns == TIME_NEVER)
+        return error_setting(error, "traffic.inserts",
+                             "inserts beside a trace need a traffic.duration, which bounds the number of rows");
     return trace_check(&c->trace, error);
 }
 
@@ -127,11 +121,26 @@ static Needs estimate(const TrafficPlan *plan) {
     const double rows = plan->has_filter ? (double)plan->keys.total : 0;
     const double grown = plan->filter.grows || builds > 1 ? fmax(1, rows / (double)plan->filter.capacity) : 1;
     const double filter = plan->has_filter ? ((double)plan->filter.peak_bytes * grown + rows / 4) * fmin(builds, 2) : 0;
-    const double bytes = (double)sizeof(Sim) + filter + cache_bytes(plan) + warm_start_bytes(plan) + rows_bytes(plan) +
-                         waiting_bytes(plan);
+    const struct {
+        double bytes;
+        const char *remedy;
+    } parts[] = {
+        {cache_bytes(plan) + warm_start_bytes(plan),
+         "most is for the cache: lower cache.capacity, shorten its ttl and null_ttl, or use fewer keys"},
+        {filter, "most is for the filter: use fewer keys or a smaller filter"},
+        {rows_bytes(plan), "most is for written rows: use fewer keys, or fewer writes"},
+        {waiting_bytes(plan),
+         "most is for waiting requests: lower traffic.timeout, retries, retry_backoff or database.queue"},
+    };
+    double bytes = (double)sizeof(Sim);
+    size_t largest = 0;
+    for (size_t i = 0; i < LENGTH(parts); i++) {
+        bytes += parts[i].bytes;
+        largest = parts[i].bytes > parts[largest].bytes ? i : largest;
+    }
     const double seconds = (plan->reads + traffic_plan_writes(plan)) * request_s + rows * builds * row_s +
                            duration_s / time_seconds(c->traffic.interval_ns) * interval_s;
-    return (Needs){count_from(bytes), c->trace.file != NULL ? seconds + 1 : seconds};
+    return (Needs){count_from(bytes), c->trace.file != NULL ? seconds + 1 : seconds, parts[largest].remedy};
 }
 
 bool traffic_check(const Case *c, Needs *needs, Error *error) {

@@ -40,6 +40,9 @@ typedef struct {
     uint64_t timed;
     bool ended;
     RecordedKeys recorded;
+    RequestKey *sample; // for generated updates: an even sample of the requests for rows so far; else NULL
+    uint64_t sampled;   // those requests
+    Pcg sampling;
 } Replay;
 
 struct Requests {
@@ -58,10 +61,13 @@ struct Requests {
     Feed *feeds;
 };
 
-bool feeds_add_ordinary(Requests *requests, Error *error);
+bool feeds_add_reads(Requests *requests, Error *error);
+void feeds_add_writes(Requests *requests);
 void feeds_add_event(Requests *requests, size_t index);
 
 bool replay_open(Requests *requests, Error *error);
 void replay_close(Replay *replay);
+// The row of a random earlier request, which makes updates follow the trace's popularity.
+RequestKey replay_draw_row(const Replay *replay, Pcg *pcg);
 // Puts the recorded keys among `indexes` in their places in a batch that was made in `buffer`.
 void replay_spell(const Replay *replay, const KeyIndex *indexes, const KeyBatch *batch, KeyBuffer *buffer);

@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { NAME_BYTES = 256 };
+
 static bool refill(Requests *requests, Feed *feed, Error *error) {
     (void)error;
     arrivals_draw(&feed->arrivals, &requests->exponential, feed->times_ns, FEED_TIMES);
@@ -51,7 +53,11 @@ static bool emit_reads(Requests *requests, Feed *feed, RequestBlock *block, size
 
 static bool emit_updates(Requests *requests, Feed *feed, RequestBlock *block, size_t count, Error *error) {
     (void)error;
-    zipf_draw(requests->zipf, &feed->keys, requests->rows, claim(block, count, REQUEST_UPDATE), count);
+    RequestKey *keys = claim(block, count, REQUEST_UPDATE);
+    if (requests->zipf != NULL)
+        zipf_draw(requests->zipf, &feed->keys, requests->rows, keys, count);
+    for (size_t i = 0; requests->zipf == NULL && i < count; i++)
+        keys[i] = replay_draw_row(&requests->replay, &feed->keys);
     return true;
 }
 
@@ -82,7 +88,7 @@ static bool emit_inserts(Requests *requests, Feed *feed, RequestBlock *block, si
         if (requests->rows < total && !put_survivor(requests, requests->remaining++, requests->rows++, error))
             return false;
         keys[i] = requests->rows - 1;
-        if (requests->rows > requests->zipf->count)
+        if (requests->zipf != NULL && requests->rows > requests->zipf->count)
             zipf_make(requests->zipf, min_u64(total, requests->rows + requests->rows / 8), requests->zipf->exponent);
     }
     return true;
@@ -122,8 +128,8 @@ static bool emit_hot_key(Requests *requests, Feed *feed, RequestBlock *block, si
 }
 
 static Pcg stream_for(const Requests *requests, const char *feed, const char *purpose) {
-    char name[128];
-    snprintf(name, sizeof name, "%s of %.100s", purpose, feed);
+    char name[2 * NAME_BYTES];
+    snprintf(name, sizeof name, "%s of %s", purpose, feed);
     return pcg_stream(requests->plan->c->seed, name);
 }
 
@@ -137,7 +143,7 @@ static Feed *add(Requests *requests, const char *name, double rate, int64_t star
     return feed;
 }
 
-bool feeds_add_ordinary(Requests *requests, Error *error) {
+bool feeds_add_reads(Requests *requests, Error *error) {
     const TrafficSettings *traffic = &requests->plan->c->traffic;
     requests->zipf = malloc(sizeof *requests->zipf);
     if (requests->zipf == NULL)
@@ -146,26 +152,32 @@ bool feeds_add_ordinary(Requests *requests, Error *error) {
     zipf_make(requests->zipf, requests->rows, traffic->zipf);
     Pcg pcg = stream_for(requests, "rows", "ranks");
     requests->ranks = permutation_make(requests->rows, &pcg);
+    if (traffic->rate > 0)
+        add(requests, "reads", traffic->rate, 0, emit_reads);
+    return true;
+}
+
+void feeds_add_writes(Requests *requests) {
+    const TrafficSettings *traffic = &requests->plan->c->traffic;
     const struct {
         const char *name;
         double rate;
         FeedEmit *emit;
-    } kinds[] = {{"reads", traffic->rate, emit_reads},
-                 {"inserts", traffic->inserts, emit_inserts},
+    } kinds[] = {{"inserts", traffic->inserts, emit_inserts},
                  {"updates", traffic->updates, emit_updates},
                  {"deletes", traffic->deletes, emit_deletes}};
     for (size_t i = 0; i < LENGTH(kinds); i++)
         if (kinds[i].rate > 0)
             add(requests, kinds[i].name, kinds[i].rate, 0, kinds[i].emit);
-    return true;
 }
 
 void feeds_add_event(Requests *requests, size_t index) {
     const EventSettings *event = &requests->plan->c->events[index];
     if ((event->type != EVENT_ATTACK && event->type != EVENT_HOT_KEY) || event->rate == 0)
         return;
-    char name[32];
-    snprintf(name, sizeof name, "event %zu", index);
+    // By name, since a setup may add or drop the events before this one.
+    char name[NAME_BYTES];
+    snprintf(name, sizeof name, "event %s", event->name);
     Feed *feed =
         add(requests, name, event->rate, event->at_ns, event->type == EVENT_ATTACK ? emit_attack : emit_hot_key);
     feed->event = event;

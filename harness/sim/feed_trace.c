@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { SAMPLE_ROWS = 1 << 18 };
+
 static bool keep_key(RecordedKeys *recorded, const KeyBatch *keys, size_t index, Error *error) {
     const Key text = keys->text != NULL ? keys->text[index] : (Key){0};
     if (!memory_reserve(&recorded->keys, &recorded->key_room, recorded->count + 1, sizeof *recorded->keys, error) ||
@@ -62,6 +64,22 @@ static bool refill(Requests *requests, Feed *feed, Error *error) {
     return true;
 }
 
+// Reservoir sampling.
+static void sample_rows(Replay *replay, const RequestKey *keys, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (keys[i] >= KEY_ABSENT)
+            continue;
+        const uint64_t seen = replay->sampled++;
+        const uint64_t place = seen < SAMPLE_ROWS ? seen : pcg_below(&replay->sampling, seen + 1);
+        if (place < SAMPLE_ROWS)
+            replay->sample[place] = keys[i];
+    }
+}
+
+RequestKey replay_draw_row(const Replay *replay, Pcg *pcg) {
+    return replay->sampled > 0 ? replay->sample[pcg_below(pcg, min_u64(replay->sampled, SAMPLE_ROWS))] : 0;
+}
+
 static bool emit(Requests *requests, Feed *feed, RequestBlock *block, size_t count, Error *error) {
     (void)feed, (void)error;
     Replay *replay = &requests->replay;
@@ -73,7 +91,10 @@ static bool emit(Requests *requests, Feed *feed, RequestBlock *block, size_t cou
         keys[i] = indexes[i] | (indexes[i] & KEY_ABSENT) >> 1;
         last = (int64_t)indexes[i] > last ? (int64_t)indexes[i] : last;
     }
-    requests->rows = (uint64_t)(last + 1);
+    if (!requests->plan->has_keys)
+        requests->rows = (uint64_t)(last + 1);
+    if (replay->sample != NULL)
+        sample_rows(replay, keys, count);
     memset(block->kinds + block->count, REQUEST_READ, count);
     // Rows that were only collected from the trace, for a filter, all go on existing.
     const KeySettings *given = &requests->plan->c->keys;
@@ -91,6 +112,10 @@ static bool emit(Requests *requests, Feed *feed, RequestBlock *block, size_t cou
 
 bool replay_open(Requests *requests, Error *error) {
     const TrafficPlan *plan = requests->plan;
+    requests->rows = requests->remaining = plan->has_keys ? plan->rows : 0;
+    requests->replay.sampling = pcg_stream(plan->c->seed, "sample of the trace");
+    if (plan->c->traffic.updates > 0 && (requests->replay.sample = malloc(SAMPLE_ROWS * sizeof(RequestKey))) == NULL)
+        return error_no_memory(error);
     requests->replay.trace = trace_open(&plan->c->trace, plan->has_keys ? &plan->keys : NULL, error);
     requests->feeds[requests->feed_count++] = (Feed){.refill = refill, .emit = emit};
     return requests->replay.trace != NULL;
@@ -99,6 +124,7 @@ bool replay_open(Requests *requests, Error *error) {
 void replay_close(Replay *replay) {
     if (replay->trace != NULL)
         trace_close(replay->trace);
+    free(replay->sample);
     free(replay->recorded.keys);
     free(replay->recorded.bytes);
 }

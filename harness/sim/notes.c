@@ -44,6 +44,12 @@ static void describe_trace(const Sim *sim, TrafficRow *row) {
         row->trace_rate = (double)trace.requests / time_seconds(trace.span_ns);
     if (trace.span_ns != TIME_NEVER && settings_changed(&traffic_settings, "rate", &c->traffic))
         note_add(row->note, "traffic.rate has no effect, since the trace has its own times");
+    static const char *const shapes[] = {"zipf", "absent", "recent"};
+    for (size_t i = 0; i < LENGTH(shapes); i++)
+        if (settings_changed(&traffic_settings, shapes[i], &c->traffic))
+            note_add(row->note, "traffic.%s has no effect, since the trace gives the reads", shapes[i]);
+    if (c->cache.warm == WARM_STEADY || c->cache.warm == WARM_PRELOAD || !isnan(c->cache.prewarm_rate))
+        note_add(row->note, "the cache starts cold and is not pre-warmed, since a trace's popular keys are not known");
     for (const EventSettings *event = c->events; event < c->events + c->event_count; event++)
         if (event->at_ns > sim_now(sim))
             note_add(row->note, "the trace ended before the event %s", event->name);

@@ -41,9 +41,9 @@ static int64_t plan_grace_ns(const CacheSettings *cache) {
     return cache->hard_ttl_ns == TIME_NEVER ? cache->ttl_ns : cache->hard_ttl_ns - cache->ttl_ns;
 }
 
-// The length of the run on the clock of ordinary traffic; 0 if that comes from a trace.
+// The length of the run on the clock of ordinary traffic; 0 if only a trace knows it.
 static double generated_seconds(const TrafficPlan *plan) {
-    return plan->c->trace.file != NULL ? 0 : pace_steady_ns(&plan->pace, plan->duration_ns) / SECOND_NS;
+    return plan->duration_ns == TIME_NEVER ? 0 : pace_steady_ns(&plan->pace, plan->duration_ns) / SECOND_NS;
 }
 
 double traffic_plan_writes(const TrafficPlan *plan) {
@@ -72,8 +72,8 @@ static void estimate_nulls(TrafficPlan *plan) {
 static void estimate_entries(TrafficPlan *plan) {
     const Case *c = plan->c;
     const uint64_t fit = plan->room.limit == COUNT_UNSET ? COUNT_UNSET : plan->room.limit / plan->room.row_cost;
-    plan->loaded_rows = plan->has_keys ? min_u64(min_u64(fit, plan->rows), c->cache.prewarm_keys) : 0;
-    plan->reads = c->traffic.rate * generated_seconds(plan);
+    plan->loaded_rows = c->trace.file == NULL ? min_u64(min_u64(fit, plan->rows), c->cache.prewarm_keys) : 0;
+    plan->reads = c->trace.file != NULL ? 0 : c->traffic.rate * generated_seconds(plan);
     double touched =
         c->trace.file != NULL ? INFINITY : plan->reads + traffic_plan_writes(plan) + (double)c->event_count;
     if (plan->warm == WARM_STEADY && c->traffic.rate > 0)
@@ -116,7 +116,7 @@ bool traffic_plan(const Case *c, TrafficPlan *plan, Error *error) {
     for (const EventSettings *event = c->events; event < c->events + c->event_count; event++)
         if (event->type == EVENT_SURGE)
             pace_add_surge(&plan->pace, event->at_ns, event_end_ns(event), event->factor);
-    plan->warm = (int)c->cache.warm != WORD_UNSET ? c->cache.warm : replays ? WARM_COLD : WARM_STEADY;
+    plan->warm = replays ? WARM_COLD : (int)c->cache.warm != WORD_UNSET ? c->cache.warm : WARM_STEADY;
     plan->grace_ns = plan_grace_ns(&c->cache);
     if (!plan_keys(plan, error))
         return false;

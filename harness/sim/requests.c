@@ -11,8 +11,9 @@ static bool open_feeds(Requests *requests, Error *error) {
     requests->feeds = malloc((FEEDS_MOST - EVENTS_MOST + c->event_count) * sizeof *requests->feeds);
     if (requests->feeds == NULL)
         return error_no_memory(error);
-    if (!(c->trace.file != NULL ? replay_open : feeds_add_ordinary)(requests, error))
+    if (!(c->trace.file != NULL ? replay_open : feeds_add_reads)(requests, error))
         return false;
+    feeds_add_writes(requests);
     for (size_t i = 0; i < c->event_count; i++)
         feeds_add_event(requests, i);
     for (Feed *feed = requests->feeds; feed < requests->feeds + requests->feed_count; feed++)

@@ -93,8 +93,8 @@ static const Setting cache_list[] = {
      "Whether a cache-aside or read-through insert deletes its key's null entry. One that is kept hides the new row.",
      .words = null_on_inserts},
     {"warm", SETTING_WORD, CACHE(warm), "auto",
-     "The cache at time 0: as after long running, empty, or just loaded with the most popular keys. auto: steady, or "
-     "cold for a trace.",
+     "The cache at time 0: as after long running, empty, or just loaded with the most popular keys. auto: steady. "
+     "A trace always starts cold.",
      .off = "auto", .words = warm_starts},
     {"prewarm_rate", SETTING_RATE, CACHE(prewarm_rate), "none",
      "A job loads the most popular rows at this rate: before time 0 under `warm: preload`, and beside the traffic "

@@ -53,6 +53,13 @@ TEST(a_filter_in_redis_costs_a_round_trip) {
     assert_int_equal(remote.cache_commands, 2 * remote.requests);
 }
 
+TEST(an_attack_is_the_same_whichever_events_are_listed_before_it) {
+    const char *yaml = "keys: {count: 10}\ntraffic: {duration: 5s}\nevents: [%s{type: attack, at: 1s, rate: 10k}]";
+    const Run alone = RUN(yaml, ""), second = RUN(yaml, "{type: flush, at: 2s}, ");
+    for (size_t i = 0; i < alone.intervals; i++)
+        assert_int_equal(alone.timeline[i].counts.requests, second.timeline[i].counts.requests);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(fresh_ids_defeat_null_caching_and_fill_the_cache),
@@ -60,6 +67,7 @@ int main(void) {
         cmocka_unit_test(a_repeated_false_positive_passes_every_time),
         cmocka_unit_test(null_entries_push_out_real_ones),
         cmocka_unit_test(a_filter_in_redis_costs_a_round_trip),
+        cmocka_unit_test(an_attack_is_the_same_whichever_events_are_listed_before_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -76,6 +76,49 @@ TEST(contradictions_are_named_with_their_line) {
     }
 }
 
+TEST(a_trace_starts_cold_and_says_so_whatever_is_asked) {
+    const Run run = RUN("keys: {count: 10}\ntrace: {file: %s}\ntraffic: {rate: 1, zipf: 2}\n"
+                        "cache: {warm: preload, prewarm_rate: 100}",
+                        scratch_file("keys.txt", "1\n2\n1\n"));
+    assert_true(run.row.counts.cache_hits == 1 && run.row.counts.db_queries == 2);
+    assert_contains(run.row.note, "starts cold");
+    assert_contains(run.row.note, "zipf has no effect");
+}
+
+TEST(generated_writes_are_laid_over_a_trace) {
+    char reads[2 * 10000 + 1] = "";
+    for (size_t i = 0; i < sizeof reads - 1; i++)
+        reads[i] = "7\n"[i % 2];
+    const char *path = scratch_file("keys.txt", reads);
+    const char *yaml = "%s\ntrace: {file: %s}\ntraffic: {rate: 100, %s}\n" AMPLE "1us}";
+    const char *keys = "keys: {count: 1000}\nfilters: [{type: cuckoo}]";
+    // Every update is of the one row that is read, and 1 - 1/e of the gaps between its reads have one.
+    assert_near(COUNTS(yaml, "", path, "updates: 100").cache_misses, 10000 * -expm1(-1), 0.04);
+    assert_near(COUNTS(yaml, keys, path, "updates: 100").cache_misses, 10000 * -expm1(-1), 0.04);
+    const TrafficCounts grown = COUNTS(yaml, keys, path, "duration: 100s, inserts: 50, deletes: 20");
+    assert_near(grown.rows, 4000, 0.07);
+    assert_int_equal(grown.wrongly_rejected, 0);
+}
+
+TEST(cache_memory_goes_by_the_keys_of_the_trace_with_or_without_a_filter) {
+    const char *path = scratch_file("keys.txt", scratch_text("a%0200d\nb%0200d\n", 0, 0));
+    const char *yaml = "trace: {file: %s}\nfilters: [{type: %s}]\ncache: {memory: 600}";
+    assert_int_equal(COUNTS(yaml, path, "none").cache_entries_peak, 1);
+    assert_int_equal(COUNTS(yaml, path, "bloom").cache_entries_peak, 1);
+}
+
+TEST(a_case_that_needs_too_much_memory_is_told_what_would_lower_it) {
+    const char *const cases[][2] = {
+        {"keys: {count: 1e12}\ntraffic: {}\ncache: {ttl: none}", "cache.capacity"},
+        {"keys: {count: 1e12}\ntraffic: {}\nfilters: [{type: bloom}]", "a smaller filter"},
+        {"keys: {count: 10}\ntraffic: {rate: 1G, duration: 1h, timeout: none}\ncache: {stampede: lock}\n"
+         "events: [{type: database-stall, at: 0}]",
+         "traffic.timeout"},
+    };
+    for (size_t i = 0; i < LENGTH(cases); i++)
+        assert_contains(FILTERBENCH("check", scratch_file("case.yaml", cases[i][0])).err, cases[i][1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_trace_with_no_times_is_paced_and_runs_until_its_last_read_ends),
@@ -84,6 +127,10 @@ int main(void) {
         cmocka_unit_test(events_are_laid_over_a_trace_and_end_with_it),
         cmocka_unit_test(a_setting_that_has_no_effect_is_noted),
         cmocka_unit_test(contradictions_are_named_with_their_line),
+        cmocka_unit_test(a_trace_starts_cold_and_says_so_whatever_is_asked),
+        cmocka_unit_test(generated_writes_are_laid_over_a_trace),
+        cmocka_unit_test(cache_memory_goes_by_the_keys_of_the_trace_with_or_without_a_filter),
+        cmocka_unit_test(a_case_that_needs_too_much_memory_is_told_what_would_lower_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
