@@ -17,10 +17,10 @@ ALWAYS_INLINE Lanes split_bits(uint64_t hash, unsigned part) {
 }
 
 ALWAYS_INLINE bool split_contains(const Lanes *block, uint64_t hash) {
-    bool found = true;
-    for (unsigned part = 0; part < SPLIT_PARTS; part++)
-        found &= lanes_contain(block[part], split_bits(hash, part));
-    return found;
+    Lanes missing = {0};
+    for (unsigned part = 1; part < SPLIT_PARTS; part++)
+        missing |= split_bits(hash, part) & ~block[part];
+    return lanes_contain(block[0] & ~missing, split_bits(hash, 0) | missing);
 }
 
 // The same for SPLIT_GROUP keys, whose blocks start `offsets` bytes into a table. AVX-512 takes two keys at a time.

@@ -73,6 +73,8 @@ time_traffic() {
     for word in cache-aside read-through write-through write-behind; do
         traffic "writes $word" 2 "" cache.pattern=$word traffic.{inserts,updates,deletes}=$writes
     done
+    row "writes, cuckoo" $((2 * keys)) reads timed_run "$(traffic_scenario "$keys" | sed s/bloom/cuckoo/)" --no-plots \
+        --set=traffic.{inserts,updates,deletes}=$writes
     traffic "unlimited cache, jitter" 2 "" cache.capacity=unlimited cache.ttl_jitter=10%
     traffic "text keys" 2 "" keys.prefix=student:
     traffic "filter in redis" 2 "" filters.bloom.location=redis

@@ -103,7 +103,8 @@ ALWAYS_INLINE void look_up_chunk(KeySet *set, const KeyBatch *keys, uint64_t *re
         const KeyBucket *bucket = home_of(set, hashes[i]);
         const uint64_t matches = matches_of(bucket, hashes[i]);
         numbers[i] = first_match(bucket, matches) & -(uint64_t)(matches != 0);
-        memory_prefetch(set->words + numbers[i]);
+        // With no match in a full bucket, the search goes on in the next.
+        memory_prefetch(matches != 0 ? (const void *)(set->words + numbers[i]) : bucket + (bucket->used == SLOTS));
         if (tally)
             memory_prefetch(set->tallies + numbers[i]);
     }

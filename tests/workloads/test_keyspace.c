@@ -80,6 +80,24 @@ TEST(generated_keys_are_distinct) {
         assert_all_distinct(NULL, settings[i]);
 }
 
+TEST(a_run_gives_the_keys_of_its_indexes) {
+    static const char *const settings[] = {"count=1000 first=7", "count=1000 range=2500", "count=1000 absent=next",
+                                           "count=1000 range=2500 first=7 layout=random",
+                                           "count=1000 range=2500 layout=random absent=next"};
+    static const KeyIndex firsts[] = {0, 500, KEY_ABSENT, KEY_ABSENT | 1000, KEY_ABSENT | 1300}; // the last runs over
+    for (size_t i = 0; i < LENGTH(settings) * LENGTH(firsts); i++) {
+        Error error;
+        Keys keys;
+        uint64_t ids[500];
+        const KeyIndex first = firsts[i % LENGTH(firsts)];
+        assert_ok(keys_open(&keys, NULL, settings[i / LENGTH(firsts)], 0, &error));
+        memcpy(ids, keyspace_run(&keys.space, first, LENGTH(ids), keys.buffer).ids, sizeof ids);
+        for (size_t key = 0; key < LENGTH(ids); key++)
+            assert_int_equal(ids[key], keyspace_gather(&keys.space, &(KeyIndex){first + key}, 1, keys.buffer).ids[0]);
+        keys_close(&keys);
+    }
+}
+
 TEST(made_up_text_is_distinct_however_few_short_or_dense_the_keys_are) {
     static const char *const files[] = {"a\n",          "0\n",
                                         "-\n",          "a\nb\nc\n",
@@ -184,6 +202,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(generated_keys_are_spelled_as_documented),
         cmocka_unit_test(generated_keys_are_distinct),
+        cmocka_unit_test(a_run_gives_the_keys_of_its_indexes),
         cmocka_unit_test(made_up_text_is_distinct_however_few_short_or_dense_the_keys_are),
         cmocka_unit_test(made_up_ids_are_distinct),
         cmocka_unit_test(made_up_text_looks_like_the_file),
