@@ -5,45 +5,45 @@ array bar_name[9]
 array bar_text[9]
 array bar_end[9]
 bar_name[1] = "plain: no filter"
-bar_text[1] = "31,266"
-bar_end[1] = 31266.000
+bar_text[1] = "31,160"
+bar_end[1] = 31160.000
 bar_name[2] = "plain: bitmap"
 bar_text[2] = "888"
 bar_end[2] = 888.00000
 bar_name[3] = "plain: bloom"
-bar_text[3] = "1,199"
-bar_end[3] = 1199.0000
+bar_text[3] = "1,200"
+bar_end[3] = 1200.0000
 bar_name[4] = "plain: cuckoo"
-bar_text[4] = "948"
-bar_end[4] = 948.00000
+bar_text[4] = "950"
+bar_end[4] = 950.00000
 bar_name[5] = "null caching: no filter"
-bar_text[5] = "32,332"
-bar_end[5] = 32332.000
+bar_text[5] = "32,281"
+bar_end[5] = 32281.000
 bar_name[6] = "null caching: bitmap"
 bar_text[6] = "888"
 bar_end[6] = 888.00000
 bar_name[7] = "null caching: bloom"
-bar_text[7] = "1,263"
-bar_end[7] = 1263.0000
+bar_text[7] = "1,274"
+bar_end[7] = 1274.0000
 bar_name[8] = "null caching: cuckoo"
 bar_text[8] = "954"
 bar_end[8] = 954.00000
 $data << END
 value,low,high,reference,limit,bound,colour
-31266,31266,31266,NaN,8000,0,7829367
+31160,31160,31160,NaN,8000,0,7829367
 888,888,888,NaN,8000,0,10066227
-1199,1199,1199,NaN,8000,0,29362
-948,948,948,NaN,8000,0,13983232
-32332,32332,32332,NaN,8000,0,7829367
+1200,1200,1200,NaN,8000,0,29362
+950,950,950,NaN,8000,0,13983232
+32281,32281,32281,NaN,8000,0,7829367
 888,888,888,NaN,8000,0,10066227
-1263,1263,1263,NaN,8000,0,29362
+1274,1274,1274,NaN,8000,0,29362
 954,954,954,NaN,8000,0,13983232
 END
 bars = 8; dots = 0; names_width = 193
 goal = NaN
 x_label = "Database load (queries a second)"
 x_low = 0.0000000
-x_high = 38954.217
+x_high = 38892.771
 set xrange [x_low:x_high]
 unset logscale x
 set xtics ()

@@ -88,6 +88,7 @@ cache:
   policy: lru
   samples: 5
   latency: 200us
+  latency_sigma: 0
   timeout: 100ms
   on_outage: database
   ttl_jitter: 0%
