@@ -9,6 +9,7 @@
 #include "harness/cli/destination.h"
 #include "harness/cli/progress.h"
 #include "harness/live/address.h"
+#include "harness/sim/plan.h"
 
 enum { UNWINDING_S = 5 };
 
@@ -73,9 +74,17 @@ static void show_settings(void *context, const Case *given, const Case *measured
     fflush(stdout);
 }
 
-static void mention_other_experiments(const Case *c) {
+static void announce(const Scenario *scenario) {
+    Case c = {0};
+    double total_ns = 0;
+    for (uint64_t index = 0; index < scenario_case_count(scenario); index++) {
+        scenario_case(scenario, index, &c);
+        total_ns += (double)traffic_duration_ns(&c);
+    }
+    fprintf(stderr, "The traffic takes %s in real time, and each case loads its rows first.\n",
+            text_time(total_ns).text);
     for (ExperimentKind kind = 0; kind < EXPERIMENT_COUNT; kind++)
-        if (c->runs[kind] && kind != EXPERIMENT_TRAFFIC)
+        if (c.runs[kind] && kind != EXPERIMENT_TRAFFIC)
             fprintf(stderr, "live runs only the traffic; 'filterbench run' runs the %s section.\n",
                     experiments[kind]->name);
 }
@@ -104,7 +113,7 @@ static bool run_scenario(const Arguments *arguments, const Scenario *scenario, b
     Live *live = live_open(scenario, &options, error);
     if (live == NULL)
         return false;
-    mention_other_experiments(&first);
+    announce(scenario);
     sem_init(&watch.closed, 0, 0);
     const Path path = destination_path(arguments, scenario, false);
     Destination destination;
