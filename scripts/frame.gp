@@ -11,6 +11,7 @@ if (png) {
     dot = 0.7
 }
 letters(size) = sprintf(",%g", png ? size * 0.73 : size)
+marker_size(line_width) = line_width > 2 ? dot * (0.6 + line_width / 5.0) : dot
 across_at(x) = 1.0 * x / width
 down_at(y) = 1 - 1.0 * y / height
 
@@ -33,7 +34,7 @@ do for [i = 1:keys] {
             linecolor rgb key_colour[i] dashtype key_dash[i] linewidth key_width[i]
     }
     if (key_marker[i] > 0) {
-        set label 200 + i "" at screen across_at(x + 14), y point pointtype key_marker[i] pointsize dot \
+        set label 200 + i "" at screen across_at(x + 14), y point pointtype key_marker[i] pointsize marker_size(key_width[i]) \
             linecolor rgb key_colour[i] front
     }
     set label 100 + i key_name[i] at screen across_at(x + 34), y

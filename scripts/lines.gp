@@ -46,7 +46,7 @@ do for [panel = 1:panels] {
             with lines linewidth curve_width[i] dashtype curve_dash[i] linecolor rgb curve_colour[i], \
         for [i = first[panel]:last[panel]] $data index i - 1 \
             using "x":(only(column("y"), curve_marker[i] > 0 && column("marked") > column("bound"))) \
-            with points pointtype curve_marker[i] pointsize dot linecolor rgb curve_colour[i], \
+            with points pointtype curve_marker[i] pointsize marker_size(curve_width[i]) linecolor rgb curve_colour[i], \
         for [i = first[panel]:(bands ? 0 : last[panel])] $data index i - 1 using "x":(only(column("y"), column("bound") * column("marked") > 0)) \
             with points pointtype 10 pointsize 1.4 * dot linecolor rgb curve_colour[i]
 

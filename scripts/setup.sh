@@ -28,6 +28,7 @@ for purpose in "$@"; do
     test)
         header cmocka.h libcmocka-dev
         program parallel parallel
+        program rsvg-convert librsvg2-bin
         program git git
         program pkg-config pkg-config
         header zlib.h zlib1g-dev

@@ -66,10 +66,57 @@ Measure describe_column(Rows rows, const char *column) {
     return measure;
 }
 
+// Ticks carry the units of times, sizes and shares, so only the other settings name theirs here.
+static Phrase setting_in_words(const char *path) {
+    static const char *const titles[][2] = {
+        {"keys.count", "number of keys"},
+        {"keys.growth", "keys, as a multiple of the planned count"},
+        {"keys.range", "number of possible ids"},
+        {"filter.fpr", "configured false-positive rate"},
+        {"filter.bits_per_key", "memory budget (bits a key)"},
+        {"filter.memory", "memory budget"},
+        {"filter.capacity", "filter capacity (keys)"},
+        {"filter.hashes", "number of hashes"},
+        {"filter.hash_bits", "hash width (bits)"},
+        {"filter.fingerprint_bits", "fingerprint width (bits)"},
+        {"filter.bucket_size", "bucket size (slots)"},
+        {"speed.hit_ratio", "share of lookups for keys that exist"},
+        {"speed.threads", "number of threads"},
+        {"traffic.rate", "reads"},
+        {"traffic.zipf", "Zipf exponent"},
+        {"traffic.absent", "share of reads for absent keys"},
+        {"cache.capacity", "cache capacity (entries)"},
+        {"cache.ttl", "cache TTL"},
+        {"cache.ttl_jitter", "TTL jitter"},
+        {"cache.null_ttl", "TTL of null entries"},
+        {"cache.max_qps", "cache limit in commands"},
+        {"database.max_qps", "database limit in queries"},
+    };
+    for (size_t i = 0; i < LENGTH(titles); i++)
+        if (strcmp(titles[i][0], path) == 0)
+            return phrase("%s", titles[i][1]);
+    Phrase words = phrase("%s", short_path(path));
+    for (char *joint = words.text; (joint = strpbrk(joint, "._")) != NULL;)
+        *joint = ' ';
+    return words;
+}
+
 Phrase describe_noun(Rows rows, const char *column) {
+    if (table_find(rows.sheet->table, column) == NULL)
+        return phrase("%s%s", setting_in_words(column).text,
+                      kind_of_setting(rows, column) == SETTING_RATE ? " (a second)" : "");
     Phrase noun = describe_column(rows, column).label;
     noun.text[0] = (char)tolower((unsigned char)noun.text[0]);
     return noun;
+}
+
+Measure describe_axis(Rows rows, const char *column) {
+    Measure measure = describe_column(rows, column);
+    if (table_find(rows.sheet->table, column) == NULL) {
+        measure.label = describe_noun(rows, column);
+        measure.label.text[0] = (char)toupper((unsigned char)measure.label.text[0]);
+    }
+    return measure;
 }
 
 Phrase describe_label(Rows rows, size_t column) {
@@ -101,7 +148,8 @@ static Phrase join_labels(Rows rows, ColumnSet labels, bool quoted) {
     for (size_t column = 0; column < sheet->columns; column++) {
         const char *path = sheet_raw(sheet, 0, column);
         const Phrase value = set_has(labels, column) ? describe_label(rows, column) : (Phrase){""};
-        const bool named = strchr(path, '.') != NULL || !isnan(sheet_number(sheet, rows.list[0], column));
+        const bool setting = strchr(path, '.') != NULL && strcmp(path, "cache.pattern") != 0; // a pattern names itself
+        const bool named = setting || !isnan(sheet_number(sheet, rows.list[0], column));
         if (value.text[0] != '\0')
             phrase_append(&rest, "%s%s%s%s", rest.text[0] != '\0' ? ", " : "", named ? short_path(path) : "",
                           named ? " " : "", value.text);
@@ -137,18 +185,29 @@ Phrase describe_case_but(Rows rows, ColumnSet said) {
 
 Phrase describe_case(Rows rows) { return describe_case_but(rows, 0); }
 
-Phrase describe_cases(Groups cases, size_t most) {
+Phrase describe_cases_but(Groups cases, size_t most, ColumnSet said) {
     Phrase list = {""};
     size_t named = 0;
     for (; named < cases.count && named < most && phrase_width(list.text) < LIST_COLUMNS_MOST; named++)
-        phrase_append(&list, "%s%s",
-                      named == 0                 ? ""
-                      : named + 1 == cases.count ? " and "
-                                                 : ", ",
-                      describe_case(cases.list[named]).text);
+        phrase_append(&list, "%s%s", phrase_joint(named, cases.count), describe_case_but(cases.list[named], said).text);
     if (named < cases.count)
         phrase_append(&list, " and %s more", text_count((double)(cases.count - named)).text);
     return list;
+}
+
+Phrase describe_among(Rows some, Rows all, size_t most) {
+    const Groups cases = rows_cases(some);
+    const ColumnSet varying = rows_varying(all, all.sheet->labels);
+    for (size_t column = 0; column < all.sheet->columns; column++) {
+        const char *name = sheet_raw(all.sheet, 0, column);
+        const Groups values = set_has(varying, column) ? rows_split(some, (ColumnSet)1 << column) : (Groups){0};
+        size_t sharing = 0;
+        for (size_t i = 0; values.count <= most && i < values.count; i++)
+            sharing += rows_cases(rows_where(all, name, rows_text(values.list[i], name))).count;
+        if (sharing == cases.count && values.count < cases.count && rows_where(some, name, "").count == 0)
+            return describe_cases_but(values, most, varying & ~((ColumnSet)1 << column));
+    }
+    return describe_cases(cases, most);
 }
 
 Figure describe_figure(Rows point, const char *column) {

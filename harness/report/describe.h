@@ -11,7 +11,9 @@ typedef struct {
 } Measure;
 
 Measure describe_column(Rows rows, const char *column);
-// Its label, for the middle of a sentence.
+// The same, but a swept setting is put in words rather than named by its path.
+Measure describe_axis(Rows rows, const char *column);
+// Those words, for the middle of a sentence.
 Phrase describe_noun(Rows rows, const char *column);
 
 // "bloom under ‘plain’ (hashes 4)": the labels that these rows share and that others in the sheet do not.
@@ -23,7 +25,10 @@ Phrase describe_labels(Rows rows, ColumnSet labels);
 // That, for a sentence.
 Phrase describe_level(Rows rows, ColumnSet labels);
 // "a, b and 3 more", naming at most `most`.
-Phrase describe_cases(Groups cases, size_t most);
+Phrase describe_cases_but(Groups cases, size_t most, ColumnSet said);
+static inline Phrase describe_cases(Groups cases, size_t most) { return describe_cases_but(cases, most, 0); }
+// That for the cases of `some`, but by one label alone if that sets them apart from the rest of `all`.
+Phrase describe_among(Rows some, Rows all, size_t most);
 
 // The first row's value of a label, as a scenario would spell it.
 Phrase describe_label(Rows rows, size_t column);

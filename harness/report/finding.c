@@ -3,7 +3,9 @@
 
 #include <string.h>
 
-enum { LISTED_MOST = 6, LIST_COLUMNS_MOST = 220 };
+#include "harness/report/plots/plot.h"
+
+enum { LISTED_MOST = 6, LIST_COLUMNS_MOST = 150, LEADERS_MOST = 3 };
 
 static void add(Finding *finding, Phrase text, bool alarm) {
     size_t place = alarm ? 0 : finding->count;
@@ -38,19 +40,56 @@ Phrase finding_list(Groups points, const char *column, ColumnSet said) {
     const bool alike = strcmp(describe_value(lowest, column).text, describe_value(highest, column).text) == 0;
     if (count == points.count && points.count == rows_cases(rows_all(lowest.sheet)).count && alike)
         return phrase("%s%s", describe_value(lowest, column).text, count > 1 ? " in every case" : "");
+    if (alike && count == points.count)
+        return phrase("%s for %s", describe_value(lowest, column).text, describe_cases_but(points, 3, said).text);
     Phrase list = {""};
     for (size_t i = 0; count <= LISTED_MOST && i < count; i++)
-        phrase_append(&list, "%s%s",
-                      i == 0           ? ""
-                      : i + 1 == count ? " and "
-                                       : ", ",
-                      figure_but(listed[i], column, said).text);
+        phrase_append(&list, "%s%s", phrase_joint(i, count), figure_but(listed[i], column, said).text);
     if (count <= 2 || (count <= LISTED_MOST && phrase_width(list.text) <= LIST_COLUMNS_MOST))
         return list;
     if (alike)
         return phrase("%s for %s and %zu more", describe_value(lowest, column).text,
                       describe_case_but(lowest, said).text, count - 1);
     return phrase("from %s to %s", figure_but(lowest, column, said).text, figure_but(highest, column, said).text);
+}
+
+bool finding_is_below(Rows point, Rows other, const char *column) {
+    const Figure above = describe_figure(other, column);
+    return !above.bound && describe_figure(point, column).high < above.low;
+}
+
+// The name of the filter that is lowest beyond noise, or nothing.
+static Phrase leader_of(Rows rivals, const char *column) {
+    const Groups points = rows_points(rivals);
+    const Rows best = groups_lowest(points, column);
+    for (const Rows *point = points.list; point < points.list + points.count; point++)
+        if (strcmp(rows_text(*point, "filter"), rows_text(best, "filter")) != 0 &&
+            !finding_is_below(best, *point, column))
+            return (Phrase){""};
+    return describe_level(best, sheet_set(rivals.sheet, "filter"));
+}
+
+void finding_leader(Finding *finding, Rows rows, ColumnSet level, const char *column, const char *subject) {
+    const Groups levels = rows_split(rows_having(rows, column), level);
+    Phrase sentence = {""}, last = {""};
+    size_t changes = 0;
+    for (size_t i = 0; i < levels.count; i++) {
+        const Phrase leader = rows_vary(levels.list[i], "filter") ? leader_of(levels.list[i], column) : (Phrase){""};
+        const bool changed = strcmp(leader.text, last.text) != 0;
+        changes += changed;
+        if (leader.text[0] == '\0' || changes > LEADERS_MOST)
+            return;
+        if (i == 0)
+            sentence = phrase("The %s is lowest for %s", subject, leader.text);
+        else if (changed)
+            phrase_append(&sentence, ", then for %s from %s", leader.text, describe_level(levels.list[i], level).text);
+        last = leader;
+    }
+    // "From" needs one swept number to go along.
+    const ColumnSet varying = rows_varying(rows, level);
+    const char *swept = plots_swept(rows, 2);
+    if (changes == 1 || (changes > 1 && swept != NULL && varying == sheet_set(rows.sheet, swept)))
+        finding_say(finding, phrase("%s%s.", sentence.text, changes == 1 && levels.count > 1 ? " throughout" : ""));
 }
 
 void finding_ends(Finding *finding, Rows rows, ColumnSet level, const char *column, const char *subject) {

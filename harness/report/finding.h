@@ -28,6 +28,12 @@ Phrase finding_figure(Rows point, const char *column);
 // out the labels in `said`.
 Phrase finding_list(Groups points, const char *column, ColumnSet said);
 
+// Whether the point's interval, or the range of its seeds, lies wholly below the other's.
+bool finding_is_below(Rows point, Rows other, const char *column);
+
+// "The SUBJECT is lowest for a, then for b from LEVEL." Nothing unless a filter leads beyond noise at each level.
+void finding_leader(Finding *finding, Rows rows, ColumnSet level, const char *column, const char *subject);
+
 // "With LEVEL, SUBJECT is ..." for the first and the last of the groups that these labels make.
 void finding_ends(Finding *finding, Rows rows, ColumnSet level, const char *column, const char *subject);
 

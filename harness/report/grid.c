@@ -117,7 +117,7 @@ size_t grid_notes(const Grid *grid, Phrase notes[NOTES_MOST]) {
         notes[count] =
             count + 1 == NOTES_MOST && i + 1 < noted.count
                 ? phrase("%zu more notes are in %s.csv.", noted.count - i, rows.sheet->table->name)
-                : phrase("Note on %s: %s.", everywhere ? "every case" : describe_cases(rows_cases(rows), 3).text,
+                : phrase("Note on %s: %s.", everywhere ? "every case" : describe_among(rows, grid->rows, 3).text,
                          rows_text(rows, "note"));
         count++;
     }

@@ -12,6 +12,11 @@ typedef struct {
 Phrase phrase(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void phrase_append(Phrase *to, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+// What goes before an item of "a, b and c", counting from 0.
+static inline const char *phrase_joint(size_t item, size_t count) {
+    return item == 0 ? "" : item + 1 == count ? " and " : ", ";
+}
+
 // In a terminal's columns, of which a Chinese character takes two.
 size_t phrase_width(const char *text);
 

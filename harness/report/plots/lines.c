@@ -5,6 +5,7 @@
 #include "harness/report/plots/series.h"
 
 enum { GUIDE_DOTS = 40, MARKED_DOTS_MOST = 30, EVENT_NAME_COLUMNS = 24, EVENTS_NAMED_MOST = 6, EVENT_LINES = 3 };
+enum { WIDTH_STEP = 3, WIDTH_MOST = 8 };
 
 static void choose_axes(const Chart *chart, const Layout *layout, Axis *x, Axis *y) {
     const Plot *plot = &chart->plot;
@@ -39,8 +40,44 @@ static void choose_axes(const Chart *chart, const Layout *layout, Axis *x, Axis 
     Case c;
     rows_case(chart->rows, &c);
     const double event_room = 0.06 + 0.08 * (double)min_u64(EVENT_LINES, c.event_count); // for their names
-    *x = axis_make(&xs, describe_column(chart->rows, plot->x), log_x, false, 0);
+    *x = axis_make(&xs, describe_axis(chart->rows, plot->x), log_x, false, 0);
     *y = axis_make(&ys, measure, log_y, true, layout->timeline ? event_room : log_y ? 0 : 0.06);
+}
+
+static double share_apart(const Axis *axis, double a, double b) {
+    return axis->log ? fabs(log(axis_place(axis, a) / axis_place(axis, b))) / log(axis->high / axis->low)
+                     : fabs(a - b) / (axis->high - axis->low);
+}
+
+// Timelines agree in their quiet moments, so there it takes nearly all the dots, and a line with no gaps.
+static bool covers(const Curve *top, const Curve *under, bool timeline, const Axis *x, const Axis *y) {
+    if (top->panel != under->panel || top->rows.count == 0 || under->rows.count == 0 || (timeline && top->pen.dash > 1))
+        return false;
+    size_t close = 0;
+    for (size_t i = 0; i < min_u64(top->count, under->count); i++)
+        close += share_apart(x, top->dots[i].x, under->dots[i].x) < 0.005 &&
+                 share_apart(y, top->dots[i].y, under->dots[i].y) < 0.008;
+    return (double)close > (timeline ? 0.9 : 0.5) * (double)under->count;
+}
+
+static void widen(Pen *pen, Pen like, double width) {
+    if (pen->colour == like.colour && pen->dash == like.dash && pen->marker == like.marker)
+        pen->width = fmax(pen->width, width);
+}
+
+// A series that a later one would hide is drawn wider, in every panel and in the legend, and so shows on both sides.
+static void uncover(Layout *layout, const Axis *x, const Axis *y) {
+    for (size_t under = layout->count; under-- > 0;) {
+        const Pen pen = layout->curves[under].pen;
+        double width = 0;
+        for (const Curve *top = layout->curves + under + 1; top < layout->curves + layout->count; top++)
+            if (covers(top, &layout->curves[under], layout->timeline, x, y))
+                width = fmax(width, fmin(top->pen.width + WIDTH_STEP, WIDTH_MOST));
+        for (size_t i = 0; i < layout->count; i++)
+            widen(&layout->curves[i].pen, pen, width);
+        for (size_t i = 0; i < layout->legend.count; i++)
+            widen(&layout->legend.entries[i].pen, pen, width);
+    }
 }
 
 static void add_guide(const Chart *chart, Layout *layout, const Axis *x, bool goal) {
@@ -142,6 +179,7 @@ bool plot_lines(FILE *file, const Chart *chart) {
     if (any) {
         Axis x, y;
         choose_axes(chart, layout, &x, &y);
+        uncover(layout, &x, &y);
         if (chart->plot.guide != NULL)
             add_guide(chart, layout, &x, false);
         if (chart->plot.goal > 0)

@@ -6,7 +6,7 @@
 
 #include "harness/sim/results.h"
 
-enum { TIMELINE_SERIES_MOST = 8, VARIANTS_MOST = 10 };
+enum { TIMELINE_SERIES_MOST = 8, VARIANTS_MOST = 10, SPANNED_ROUNDS_MOST = 8 };
 
 // How far x moves, on average, when only these labels change.
 static double reach(Rows rows, ColumnSet labels, const char *x) {
@@ -143,12 +143,29 @@ static void fill_panel(const Chart *chart, Layout *layout, size_t panel, Groups 
     }
 }
 
+// With few rounds, ns_low and ns_high are the fastest and the slowest.
+static Phrase explain_rounds(Rows rows) {
+    const Groups cases = rows_cases(rows);
+    size_t few = 0;
+    for (size_t i = 0; i < cases.count; i++) {
+        Case c;
+        rows_case(cases.list[i], &c);
+        few += c.speed.repeats <= SPANNED_ROUNDS_MOST;
+    }
+    if (few == cases.count)
+        return phrase("The median round; error bars span the fastest to the slowest.");
+    return phrase("The median round; error bars are its 95%% interval%s.",
+                  few > 0 ? ", or span all the rounds where there are few" : "");
+}
+
 void series_explain_spread(Legend *legend, Rows rows, const char *column) {
     const size_t seeds = describe_seeds(rows);
     if (seeds > 1)
         legend_remark(legend, phrase("The mean of %zu seeds, and their range.", seeds));
-    else if (strcmp(column, "fpr") == 0 || strcmp(column, "ns_per_key") == 0)
+    else if (strcmp(column, "fpr") == 0)
         legend_remark(legend, phrase("Error bars are 95%% intervals."));
+    else if (strcmp(column, "ns_per_key") == 0)
+        legend_remark(legend, explain_rounds(rows));
 }
 
 void series_lay_out(const Chart *chart, Layout *layout) {

@@ -60,7 +60,7 @@ static bool say_best_hashes(Rows rows, Finding *finding) {
     const Rows best = groups_lowest(counts, "fpr"), most = groups_highest(counts, "filter.hashes");
     if (counts.count < 2 || best.count == 0 || !(rows_mean(best, "fpr") > 0))
         return false;
-    const bool past = describe_figure(most, "fpr").low > describe_figure(best, "fpr").high;
+    const bool past = finding_is_below(best, most, "fpr");
     Phrase sentence =
         phrase("%sFor %s the measured rate is lowest, %s, with %s hashes",
                past ? "More hashes help only up to an optimum. " : "", describe_case(sizes.list[sizes.count / 2]).text,
@@ -70,6 +70,8 @@ static bool say_best_hashes(Rows rows, Finding *finding) {
         if (others[i].list != best.list)
             phrase_append(&sentence, "; with %s it is %s", rows_text(others[i], "filter.hashes"),
                           describe_value(others[i], "fpr").text);
+    if (!finding_is_below(best, groups_highest(counts, "fpr"), "fpr"))
+        phrase_append(&sentence, "; these differences are within the noise");
     finding_say(finding, phrase("%s.", sentence.text));
     for (size_t i = 0; i < sizes.count; i++)
         sizes.list[i] = groups_lowest(rows_points(sizes.list[i]), "fpr");
@@ -103,6 +105,37 @@ static void say_leanest(Rows rows, Finding *finding) {
                    describe_value(leanest, "bits_per_key").text, describe_value(leanest, "space_overhead").text));
 }
 
+static void say_hash_floor(Rows rows, Finding *finding) {
+    const ColumnSet width = sheet_set(rows.sheet, "filter.hash_bits");
+    const Groups widths = rows_split(rows_having(rows, "filter.hash_bits"), width);
+    for (size_t i = 0; i < widths.count; i++)
+        widths.list[i] = groups_lowest(rows_points(widths.list[i]), "fpr");
+    if (widths.count > 1 && widths.count < rows_points(rows).count)
+        finding_say(finding, phrase("The lowest rate that each hash width reaches is %s.",
+                                    finding_list(widths, "fpr", rows.sheet->labels & ~width).text));
+}
+
+static void say_deletes(Rows rows, Finding *finding) {
+    const Rows safe = rows_wholly(rows, rows_where(rows, "false_negatives", "0"));
+    if (safe.count > 0)
+        finding_say(finding, phrase("No key that exists is lost to the deletes for %s.",
+                                    describe_cases(rows_cases(safe), 4).text));
+}
+
+static void compare_memory(Rows rows, ColumnSet level, Finding *finding) {
+    if (rows_positive(rows, "false_negatives").count == 0) // a filter that drops keys would win unfairly
+        finding_leader(finding, rows_without(rows, "type", "none"), level, "bytes", "memory");
+    finding_ends(finding, rows, level, "bytes", "memory");
+}
+
+static void compare_rates(Rows rivals, ColumnSet level, bool beside_exact, Finding *finding) {
+    say_hash_floor(rivals, finding);
+    if (rows_positive(rivals, "false_negatives").count == 0)
+        finding_leader(finding, rivals, level, "fpr",
+                       beside_exact ? "false-positive rate, exact designs aside," : "false-positive rate");
+    finding_ends(finding, rivals, level, "fpr", "false-positive rate");
+}
+
 static void compare_filters(Rows rows, Finding *finding) {
     const Sheet *sheet = rows.sheet;
     const Rows rivals = approximate(rows), exact = rows_where(rows, "fpr_model", "0");
@@ -111,18 +144,20 @@ static void compare_filters(Rows rows, Finding *finding) {
     const ColumnSet level = shared | (sheet_set(sheet, swept) & sheet->labels);
     const char *focus = finding->focus != NULL ? finding->focus : "fpr";
     if (strcmp(focus, "bytes") == 0 || rivals.count == 0) {
-        finding_ends(finding, rows, level, "bytes", "memory");
+        compare_memory(rows, level, finding);
         return;
     }
     if (strcmp(focus, "fpr") != 0 && strcmp(focus, "false_negatives") != 0)
         finding_focus(finding, rows_points(rows));
-    if (level == (shared | sheet_set(sheet, "filter.fpr")) && level != shared)
-        finding_ends(finding, rivals, level, "bytes", "memory");
-    else if (!say_best_hashes(rivals, finding))
-        finding_ends(finding, rivals, level, "fpr", "false-positive rate");
-    finding_range(finding, rows_points(exact), "bytes", "The memory for no false positives at all");
     Case c;
     rows_case(rows, &c);
+    if (c.accuracy.removals > 0 && rows_varying(rows, shared) == 0)
+        say_deletes(rows, finding);
+    if (level == (shared | sheet_set(sheet, "filter.fpr")) && level != shared)
+        compare_memory(rivals, level, finding);
+    else if (!say_best_hashes(rivals, finding))
+        compare_rates(rivals, level, exact.count > 0, finding);
+    finding_range(finding, rows_points(exact), "bytes", "The memory for no false positives at all");
     if (rows_varying(rows, shared) == 0 && c.accuracy.removals == 0)
         say_leanest(rivals, finding);
 }

@@ -26,8 +26,7 @@ static void tabulate(Rows rows, Grid *grid) {
 static void say_resizes(Groups ends, Finding *finding) {
     const Groups grown = groups_positive(ends, "resizes");
     const Rows costliest = groups_highest(groups_positive(grown, "rehashed_keys"), "rehashed_keys");
-    if (grown.count > 0)
-        finding_range(finding, grown, "resizes", "The number of resizes");
+    finding_range(finding, grown, "resizes", "The number of resizes");
     if (costliest.count == 0)
         return;
     Phrase sentence = phrase("To grow, %s read %s keys again, which in production means scanning the database, and "
@@ -46,10 +45,14 @@ static void conclude(Rows rows, Finding *finding) {
     finding_fault(finding, ends, "lost", "Keys that were accepted and then lost");
     finding_fault(finding, ends, "refused", "Inserts that were refused, so that keys which exist can test absent");
     finding_range(finding, ends, "first_refusal_load", "The load at the first refused insert");
+    const bool all_grow = rows_positive(last, "resizes").count == last.count; // then growth is the subject
+    if (all_grow)
+        say_resizes(ends, finding);
     if (!refusing)
         finding_range(finding, ends, "fpr", "With every key in, the false-positive rate");
     rates_say_excess(last, finding);
-    say_resizes(ends, finding);
+    if (!all_grow)
+        say_resizes(ends, finding);
     if (looping.count > 0 && refusing)
         finding_range(finding, ends, "kick_loops", "The number of kick chains that looped");
     finding_unfit(finding, rows_last(rows), "fpr");

@@ -41,11 +41,17 @@ static void say_lookups(Rows rivals, ColumnSet level, Finding *finding) {
 
 static void conclude(Rows rows, Finding *finding) {
     const Groups machines = rows_split(timings_of(rows, "lookup", "batch"), sheet_set(rows.sheet, MACHINE_COLUMN));
+    if (rows_without(rows, "type", "none").count == 0)
+        finding_say(finding, phrase("With no filter, there is no lookup to time."));
     if (machines.count > 1)
         finding_say(finding, phrase("The timings come from %zu machines and are kept apart; compare them only within "
                                     "one.",
                                     machines.count));
     const ColumnSet level = rows.sheet->labels & ~rows_filter_labels(rows);
+    for (size_t i = 0; i < machines.count; i++)
+        machines.list[i] = rows_without(machines.list[i], "type", "none");
+    if (machines.count == 1)
+        finding_leader(finding, machines.list[0], level, "ns_per_key", "time of a batch lookup");
     for (size_t i = 0; i < min_u64(3, machines.count); i++) {
         const Groups levels = rows_split(machines.list[i], level);
         for (size_t j = 0; j < levels.count; j += max_u64(1, levels.count - 1))

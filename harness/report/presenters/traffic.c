@@ -57,38 +57,77 @@ static void say_trace(Rows rows, Finding *finding) {
 // A case that rejects real rows spares the database too, so it is never held up as the best.
 static Rows rejecting_none(Rows rows) { return rows_wholly(rows, rows_where(rows, "wrongly_rejected", "0")); }
 
-static void say_load(Rows rows, Finding *finding) {
-    const Rows sound = rejecting_none(rows);
+static Rows overloaded(Rows rows, bool over) {
+    const Groups points = rows_points(rows);
+    size_t *list = sheet_allocate(rows.sheet, rows.count, sizeof *list), count = 0;
+    for (const Rows *point = points.list; list != NULL && point < points.list + points.count; point++) {
+        if ((rows_summary(*point, "db_qps_peak").most > rows_mean(*point, "db_limit_qps")) == over) {
+            memcpy(list + count, point->list, point->count * sizeof *list);
+            count += point->count;
+        }
+    }
+    return (Rows){rows.sheet, list, count};
+}
+
+// Whether the database holds, which is what most scenarios ask. One seed past the limit counts.
+static void say_verdict(Rows rows, Finding *finding) {
+    const Rows over = overloaded(rows, true), within = overloaded(rows, false);
+    Phrase sentence = phrase("The database %s its limit", over.count > 0 ? "is pushed past" : "stays within");
+    if (!rows_vary(rows, "db_limit_qps"))
+        phrase_append(&sentence, " of %s queries a second", describe_value(rows, "db_limit_qps").text);
+    if (over.count > 0 && within.count > 0)
+        phrase_append(&sentence, " for %s; it stays within it for %s", describe_among(over, rows, 4).text,
+                      describe_among(within, rows, 4).text);
+    else if (rows_points(rows).count > 1)
+        phrase_append(&sentence, " in every case");
+    const Rows failing = rows_positive(within, "failed_share");
+    const Groups overs = rows_points(over);
+    if (failing.count > 0)
+        phrase_append(&sentence, ", but reads fail%s%s", failing.count < within.count ? " for " : " all the same",
+                      failing.count < within.count ? describe_cases(rows_points(failing), 3).text : "");
+    for (size_t i = 0; i < overs.count; i++) {
+        if (rows_summary(overs.list[i], "db_qps_peak").least <= rows_mean(overs.list[i], "db_limit_qps")) {
+            phrase_append(&sentence, ". For %s, only some seeds pass the limit", describe_case(overs.list[i]).text);
+            break;
+        }
+    }
+    finding_say(finding, phrase("%s.", sentence.text));
+}
+
+static void say_failures(Rows rows, Finding *finding) {
     const Groups points = rows_points(rows), failing = groups_positive(points, "failed_share");
-    const double interval_s = rows_vary(rows, "interval_s") ? NAN : rows_mean(rows, "interval_s");
-    const Phrase window = interval_s == 1  ? phrase("second")
-                          : interval_s > 0 ? phrase_figure(UNIT_SECONDS, interval_s)
-                                           : phrase("interval");
-    const Phrase peaks =
-        finding_list(points.count > NAMED_MOST && sound.count > 0 ? rows_points(sound) : points, "db_qps_peak", 0);
-    const char *among = points.count > NAMED_MOST && sound.count > 0 && sound.count < rows.count
-                            ? ", where no real row is rejected,"
-                            : "";
-    if (rows_mean(rows, "db_limit_qps") > 0 && !rows_vary(rows, "db_limit_qps"))
-        finding_say(finding, phrase("The database can serve %s queries a second; its load in the busiest %s%s is %s.",
-                                    describe_value(rows, "db_limit_qps").text, window.text, among, peaks.text));
-    else
-        finding_say(finding, phrase("The database's load in the busiest %s, in queries a second%s is %s.", window.text,
-                                    among[0] != '\0' ? among : ",", peaks.text));
-    if (failing.count == 0)
-        finding_say(finding, phrase("No %sread fails.", sound.count < rows.count ? "other " : ""));
+    if (rows_positive(rows, "requests").count == 0)
+        finding_say(finding, phrase("No read arrives; traffic.rate, an event or a trace would bring some."));
+    else if (failing.count == 0)
+        finding_say(finding, phrase("No %sread fails.", rejecting_none(rows).count < rows.count ? "other " : ""));
     else
         finding_say(finding,
                     phrase("The share of reads that fail is %s%s.", finding_list(failing, "failed_share", 0).text,
-                           failing.count < points.count ? "; in every other case none does" : ""));
+                           failing.count < points.count ? "; otherwise none does" : ""));
+}
+
+static void say_peaks(Rows rows, Finding *finding) {
+    const Rows sound = rejecting_none(rows);
+    const Groups points = rows_points(rows);
+    const double interval_s = rows_vary(rows, "interval_s") ? NAN : rows_mean(rows, "interval_s");
+    const Phrase window = interval_s == 1 ? phrase("second")
+                          : interval_s <= rows_summary(rows, "duration_s").least
+                              ? phrase_figure(UNIT_SECONDS, interval_s)
+                              : phrase("interval");
+    const bool narrowed = points.count > NAMED_MOST && sound.count > 0 && sound.count < rows.count;
+    finding_say(finding, phrase("The load in the busiest %s%s%s is %s.", window.text,
+                                interval_s == 1 && !rows_vary(rows, "db_limit_qps") ? "" : " (queries a second)",
+                                narrowed ? ", where no real row is rejected," : "",
+                                finding_list(narrowed ? rows_points(sound) : points, "db_qps_peak", 0).text));
 }
 
 // Whether at least half of the peak is surely for rows that exist: the absent keys of the whole run could not make up
 // the other half, or the mean load for real rows already reaches it.
 static bool peak_is_for_real_rows(Rows point) {
     const double peak = rows_mean(point, "db_qps_peak"), absent = rows_mean(point, "db_queries_absent");
-    return peak > 0 && (absent / rows_mean(point, "interval_s") <= peak / 2 ||
-                        (rows_mean(point, "db_queries") - absent) / rows_mean(point, "duration_s") >= peak / 2);
+    return rows_mean(point, "db_queries") > 0 &&
+           (absent / rows_mean(point, "interval_s") <= peak / 2 ||
+            (rows_mean(point, "db_queries") - absent) / rows_mean(point, "duration_s") >= peak / 2);
 }
 
 static bool say_penetration_stops(Rows bare, Groups filters, ColumnSet shared, Finding *finding) {
@@ -136,12 +175,11 @@ static void say_what_filters_stop(Rows rows, Finding *finding) {
 
 static void say_recovery(Rows rows, Finding *finding) {
     const Rows never = rows_where(rows, "recovery", RECOVERY_NEVER);
-    const Groups stuck = rows_points(never);
-    if (stuck.count > 0)
-        finding_alarm(finding, phrase("The stack never recovers%s%s%s: when the run ends, its failures or its latency "
-                                      "are still above what they were before.",
+    if (never.count > 0)
+        finding_alarm(finding, phrase("The stack never recovers within the run%s%s%s: its failures or its latency end "
+                                      "above what they were before. A longer traffic.duration shows if that lasts.",
                                       rows_points(rows).count > 1 ? " for " : "",
-                                      rows_points(rows).count > 1 ? describe_cases(stuck, NAMED_MOST).text : "",
+                                      rows_points(rows).count > 1 ? describe_among(never, rows, NAMED_MOST).text : "",
                                       rows_wholly(rows, never).count < never.count ? ", with at least one seed" : ""));
     const Groups recovered = rows_points(rows_wholly(rows, rows_where(rows, "recovery", RECOVERY_DONE)));
     finding_range(finding, groups_positive(recovered, "recovery_s"), "recovery_s",
@@ -191,19 +229,22 @@ static void conclude(Rows all, Finding *finding) {
         finding_fault(finding, points, "wrongly_rejected",
                       "Reads for rows that exist were wrongly rejected by the filter");
         finding_fault(finding, points, "lost_writes", "Acknowledged writes were lost with the cache");
-        say_trace(rows, finding);
         if (finding->focus != NULL && strcmp(finding->focus, "filter_fpr") == 0)
             finding_range(finding, points, "filter_fpr",
                           "At the end, the false-positive rate that the filter's model gives");
         else if (!said_anyway(finding->focus))
             finding_focus(finding, points);
+        if (rows_positive(rows, "db_limit_qps").count == rows.count)
+            say_verdict(rows, finding);
+        say_failures(rows, finding);
+        say_peaks(rows, finding);
         if (rows_vary(rows, "source"))
             finding_range(finding, points, "db_queries", "The number of database queries");
-        say_load(rows, finding);
         say_what_filters_stop(rows_vary(rows, "source") ? rows_where(rows, "source", "live") : rows, finding);
         say_costs(points, finding);
         say_recovery(rows, finding);
         say_abandoned(rows, finding);
+        say_trace(rows, finding);
     }
     finding_unfit(finding, all, "requests");
 }

@@ -1,4 +1,5 @@
 // Plots, report.html, the suite's index and the report command.
+#include <glob.h>
 #include <unistd.h>
 
 #include "tests/support/program.h"
@@ -70,6 +71,41 @@ TEST(a_timeline_marks_events_and_the_limit) {
     assert_contains(svg, "The mean of 2 seeds");
 }
 
+// librsvg refuses a whole picture for one marker of size zero, where a browser only skips it.
+TEST(every_kind_of_plot_renders_outside_a_browser) {
+    const char *const folders[] = {
+        plotted(
+            "keys: {count: 2000}\nfilters: [none, exact, {type: cuckoo, capacity: 500}]\naccuracy: {probes: 1000}\n"
+            "fill: {steps: 4, probes: 1000}\ntraffic: {duration: 3s, rate: 500}\nevents: [{type: flush, at: 1s}]\n"),
+        plotted(scratch_text("seed: 1..2\n%s", small)), "results/reference"};
+    for (size_t i = 0; i < LENGTH(folders); i++) {
+        glob_t files;
+        assert_int_equal(glob(scratch_text("%s/*.svg", folders[i]), 0, NULL, &files), 0);
+        for (char **file = files.gl_pathv; *file != NULL; file++) {
+            require(strstr(file_text(*file), "scale(0.00)") == NULL, "%s has a marker of size zero", *file);
+            const Outcome drawn = COMMAND("rsvg-convert", "--width=100", *file);
+            require(drawn.status == 0, "%s: %s", *file, drawn.err);
+        }
+        globfree(&files);
+    }
+}
+
+TEST(a_hidden_series_is_drawn_wider_and_axes_are_in_words) {
+    const char *out = plotted("keys: {count: 1000, growth: [1, 2, 3]}\naccuracy: {probes: 1000}\n"
+                              "filters: [{type: bloom, name: a}, {type: bloom, name: b}, {type: bloom, fpr: 30%}]\n");
+    const char *script = file_in(out, "rate.gp");
+    assert_contains(script, "curve_width[1] = 5\n");
+    assert_contains(script, "key_width[1] = 5\n");
+    assert_contains(script, "curve_width[2] = 2\n");
+    assert_contains(file_in(out, "rate.svg"), "Keys, as a multiple of the planned count");
+}
+
+TEST(few_timed_rounds_are_not_called_an_interval) {
+    const char *form = "keys: {count: 1000}\nfilters: [bitmap]\nspeed: {lookups: 10k, repeats: %d}\n";
+    assert_contains(file_in(plotted(scratch_text(form, 8)), "lookup.svg"), "the fastest to the slowest");
+    assert_contains(file_in(plotted(scratch_text(form, 9)), "lookup.svg"), "95% interval");
+}
+
 TEST(without_gnuplot_the_results_stand_and_can_be_drawn_later) {
     const char *out = scratch_folder();
     const Outcome done = run_with_path(scratch_folder(), out);
@@ -109,7 +145,7 @@ TEST(the_headline_can_be_chosen_and_a_wrong_column_is_refused_before_the_run) {
     const char *out = program_run(small);
     assert_int_equal(
         FILTERBENCH("report", out, "--set", "report.y=load", "--set", "report.x=filter.bits_per_key").status, 0);
-    assert_contains(file_in(out, "headline.svg"), "Load against bits_per_key");
+    assert_contains(file_in(out, "headline.svg"), "Load against memory budget (bits a key)");
     assert_int_equal(FILTERBENCH("report", out, "--set", "seed=2").status, 2);
     const Outcome done = FILTERBENCH("check", scratch_file("case.yaml", scratch_text("%sreport: {y: bytse}\n", small)));
     assert_int_equal(done.status, 2);
@@ -148,6 +184,9 @@ int main(void) {
         cmocka_unit_test(zeros_on_a_log_axis_are_drawn),
         cmocka_unit_test(a_wide_sweep_is_thinned_and_says_so),
         cmocka_unit_test(a_timeline_marks_events_and_the_limit),
+        cmocka_unit_test(every_kind_of_plot_renders_outside_a_browser),
+        cmocka_unit_test(a_hidden_series_is_drawn_wider_and_axes_are_in_words),
+        cmocka_unit_test(few_timed_rounds_are_not_called_an_interval),
         cmocka_unit_test(without_gnuplot_the_results_stand_and_can_be_drawn_later),
         cmocka_unit_test(a_failed_plot_loses_nothing),
         cmocka_unit_test(a_file_of_the_users_is_neither_replaced_nor_shown),

@@ -123,6 +123,47 @@ TEST(wrongly_rejected_reads_come_first) {
     assert_contains(line_with(out, "WARNING"), "for ‘untold’");
 }
 
+// The finding's first line.
+static const char *answer_to(const char *yaml) {
+    return line_with(strstr(strstr(summary_of(yaml, 0), "\nReport: "), "\n\n") + 2, "");
+}
+
+// With no cache, the database gets every read that the filter passes: 1,000 a second, or the tenth that are for rows.
+TEST(the_first_sentence_says_whether_the_database_holds) {
+    const char *form = "keys: {count: 1000}\ntraffic: {duration: 3s, rate: %s, absent: 90%%}\ncache: {capacity: 0}\n"
+                       "database: {max_qps: 500, service_time: 2ms}\n%s\n";
+    assert_string_equal(answer_to(scratch_text(form, "1000", "filters: [none, exact]\nsetups: [{name: a}, {name: b}]")),
+                        "The database is pushed past its limit of 500 queries a second for no filter; it stays within "
+                        "it for exact.");
+    assert_string_equal(answer_to(scratch_text(form, "100", "events: [{type: database-stall, at: 0, for: 2s}]")),
+                        "The database stays within its limit of 500 queries a second, but reads fail all the same.");
+}
+
+TEST(a_run_with_no_reads_claims_nothing_about_them) {
+    const char *out =
+        summary_of("keys: {count: 1000}\nfilters: [none, bloom]\ntraffic: {duration: 3s, rate: 0, inserts: 10}\n", 0);
+    assert_contains(out, "No read arrives");
+    assert_lacks(out, "No read fails");
+    assert_lacks(out, "A filter stops");
+}
+
+// A bitmap takes a bit for each possible id, and a 1% Bloom filter 9.6 bits for each key.
+TEST(the_leader_is_named_with_the_point_where_it_changes) {
+    assert_string_equal(answer_to("keys: {count: 1000, range: [2k, 8k, 16k, 64k]}\naccuracy: {probes: 500}\n"
+                                  "filters: [bitmap, bloom]\nreport: {y: bytes}\n"),
+                        "The memory is lowest for bitmap, then for bloom from keys.range 16k.");
+}
+
+TEST(no_filter_leads_by_noise_or_by_a_tie) {
+    const char *form =
+        "keys: {count: 1000}\naccuracy: {probes: 5k}\nfilters:\n- {type: bloom, name: a, bits_per_key: %s}\n"
+        "- {type: bloom, name: b, bits_per_key: %s}\n";
+    assert_contains(summary_of(scratch_text(form, "4", "8"), 0), "is lowest for ‘b’.");
+    assert_lacks(summary_of(scratch_text(form, "8", "8.1"), 0), "is lowest");
+    assert_lacks(summary_of(scratch_text(form, "8", "8"), 0), "is lowest");
+    assert_lacks(summary_of(scratch_text(form, "50", "60"), 0), "is lowest");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_summary_ends_with_the_best_hash_count),
@@ -135,6 +176,10 @@ int main(void) {
         cmocka_unit_test(a_filter_stops_penetration_and_nothing_else),
         cmocka_unit_test(a_stack_that_never_recovers_is_said_to),
         cmocka_unit_test(wrongly_rejected_reads_come_first),
+        cmocka_unit_test(the_first_sentence_says_whether_the_database_holds),
+        cmocka_unit_test(a_run_with_no_reads_claims_nothing_about_them),
+        cmocka_unit_test(the_leader_is_named_with_the_point_where_it_changes),
+        cmocka_unit_test(no_filter_leads_by_noise_or_by_a_tie),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
