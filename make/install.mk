@@ -1,12 +1,13 @@
-# make install     the program, its man page, bash completion, the plug-in header and the docs (PREFIX, DESTDIR)
+# make install     the program, its man page, bash completion, the plug-in header, docs and examples (PREFIX, DESTDIR)
 # make uninstall   remove those files
 # make dist        a source tarball of the last commit, in build/
 # make docs        rewrite docs/reference.md from the declarations
 PREFIX ?= /usr/local
 VERSION := $(shell sed -n 's/.*FILTERBENCH_VERSION "\(.*\)"/\1/p' harness/version.h)
 ROOT = $(DESTDIR)$(PREFIX)
-DOC_FILES := README.md CHANGELOG.md LICENSE $(wildcard docs/*.md docs/*.svg plugins/*.c scenarios/*.* \
-	scripts/*shard*.sh results/reference/*.svg)
+DOC_FILES := README.md CHANGELOG.md LICENSE $(wildcard docs/*.md docs/*.svg plugins/*.[ch] scenarios/*.* \
+	scenarios/data/* results/reference/*.svg)
+SCRIPT_FILES := $(wildcard scripts/shards-*.sh)
 
 .PHONY: install uninstall dist docs
 
@@ -25,11 +26,12 @@ install: $(PROGRAM) $(BUILD)/filterbench.1 $(BUILD)/filterbench.bash
 		'Version: $(VERSION)' 'Cflags: -I"$${prefix}/include"' | \
 		install -D -m 644 /dev/stdin "$(ROOT)/share/pkgconfig/filterbench.pc"
 	$(Q)for file in $(DOC_FILES); do install -D -p -m 644 $$file "$(ROOT)/share/doc/filterbench/$$file" || exit; done
-	@echo "Installed $(ROOT)/bin/filterbench"
+	$(Q)install -D -p -m 755 -t "$(ROOT)/share/doc/filterbench/scripts" $(SCRIPT_FILES)
+	@echo "Installed $(ROOT)/bin/filterbench; the manual and its examples are in $(ROOT)/share/doc/filterbench"
 
 uninstall:
 	$(Q)for file in bin/filterbench share/man/man1/filterbench.1 share/bash-completion/completions/filterbench \
-		include/filterbench.h share/pkgconfig/filterbench.pc $(DOC_FILES:%=share/doc/filterbench/%); \
+		include/filterbench.h share/pkgconfig/filterbench.pc $(addprefix share/doc/filterbench/,$(DOC_FILES) $(SCRIPT_FILES)); \
 		do rm -f "$(ROOT)/$$file"; done
 	$(Q)[ ! -d "$(ROOT)/share/doc/filterbench" ] || find "$(ROOT)/share/doc/filterbench" -type d -empty -delete
 

@@ -20,6 +20,9 @@ for compiler in gcc clang; do
         filterbench new size-and-hashes >mine.yaml
         filterbench run mine.yaml --set accuracy.probes=10k >/dev/null
         grep -q '<svg' results/mine/report.html results/mine/*.svg
+        filterbench new own-data >own.yaml
+        cp -r "$prefix/share/doc/filterbench/scenarios/data" .
+        "$prefix/share/doc/filterbench/scripts/shards-parallel.sh" own.yaml 2 whole >/dev/null
         # shellcheck disable=SC2046 # the flags are several words
         $compiler -shared -fPIC $(PKG_CONFIG_PATH=$prefix/share/pkgconfig pkg-config --cflags filterbench) \
             -o mine.so "$prefix/share/doc/filterbench/plugins/template.c" -lm

@@ -14,6 +14,11 @@ static ExitStatus print_template(const Arguments *arguments, Error *error) {
     for (size_t i = 0; i < count; i++) {
         if (strcmp(templates[i].name, wanted) == 0) {
             fputs(templates[i].text, stdout);
+            if (strstr(templates[i].text, " file: data/") != NULL)
+                fputs(
+                    "This scenario reads files. Point its `file` settings at your own, or copy the samples beside it:\n"
+                    "the folder scenarios/data, in the source tree or in PREFIX/share/doc/filterbench.\n",
+                    stderr);
             return EXIT_DONE;
         }
         hint_offer(&hint, templates[i].name);
