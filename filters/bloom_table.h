@@ -123,7 +123,8 @@ ALWAYS_INLINE void bloom_test_block(const BloomTable *tables, size_t layer, unsi
         found[owners[i]] |= bloom_cell(&table, cell_bits, cells[i]) != 0;
 }
 
-// The same in vectors, for a table that the CPU's caches hold: only the loads are left to a scalar loop.
+// The same in vectors, with only the loads left to a scalar loop. It does not prefetch, so it suits only a small table:
+// a larger one that is alone in the last-level cache gains too, but under simulated traffic it loses more.
 ALWAYS_INLINE void bloom_test_wide(const BloomTable *tables, size_t layer, unsigned cell_bits, const uint64_t *hashes,
                                    size_t count, uint8_t *found) {
     const BloomTable table = tables[layer];
@@ -285,7 +286,7 @@ ALWAYS_INLINE void bloom_lookup(const Steps *steps, const Filter *filter, const 
     uint64_t hashes[BLOOM_BLOCK];
     for (size_t first = 0, count; (count = kernel_hash(filter, keys, first, BLOOM_BLOCK, hashes)) > 0; first += count)
         for (size_t table = 0; table < table_count; table++)
-            if (WIDE_WORDS > 1 && tables[table].bytes < BLOOM_CACHED_BYTES)
+            if (WIDE_WORDS > 1 && tables[table].bytes < KERNEL_FAR_BYTES)
                 bloom_test_wide(tables, table, cell_bits, hashes, count, found + first);
             else
                 bloom_test_block(tables, table, cell_bits, hashes, count, found + first);
