@@ -251,7 +251,7 @@ static void lookup_batch(const Cuckoo *cuckoo, const KeyBatch *keys, uint8_t *re
         const size_t count = block.count;
         memset(matches, 0, count * sizeof *matches);
         for (const CuckooTable *table = cuckoo->tables; table < cuckoo->tables + cuckoo->table_count; table++) {
-            cuckoo_locate(table, &block);
+            (table->buckets * table->bucket_bits / 8 >= KERNEL_FAR_BYTES ? cuckoo_fetch : cuckoo_locate)(table, &block);
             cuckoo_match(table, &block, 0, matches);
             cuckoo_match(table, &block, 1, matches);
         }
