@@ -101,13 +101,17 @@ static Phrase setting_in_words(const char *path) {
     return words;
 }
 
+Phrase describe_heading(Rows rows, const char *column) {
+    Phrase heading = describe_column(rows, column).label;
+    heading.text[0] = (char)tolower((unsigned char)heading.text[0]);
+    return heading;
+}
+
 Phrase describe_noun(Rows rows, const char *column) {
     if (table_find(rows.sheet->table, column) == NULL)
         return phrase("%s%s", setting_in_words(column).text,
                       kind_of_setting(rows, column) == SETTING_RATE ? " (a second)" : "");
-    Phrase noun = describe_column(rows, column).label;
-    noun.text[0] = (char)tolower((unsigned char)noun.text[0]);
-    return noun;
+    return describe_heading(rows, column);
 }
 
 Measure describe_axis(Rows rows, const char *column) {

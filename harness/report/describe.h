@@ -11,7 +11,9 @@ typedef struct {
 } Measure;
 
 Measure describe_column(Rows rows, const char *column);
-// The same, but a swept setting is put in words rather than named by its path.
+// Its label in lower case, for a table.
+Phrase describe_heading(Rows rows, const char *column);
+// As describe_column, but a swept setting is put in words rather than named by its path.
 Measure describe_axis(Rows rows, const char *column);
 // Those words, for the middle of a sentence.
 Phrase describe_noun(Rows rows, const char *column);

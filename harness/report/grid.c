@@ -86,7 +86,7 @@ Phrase grid_heading(const Grid *grid, size_t column) {
         return phrase("%s", shown->heading);
     return shown->show == SHOW_LABEL && strchr(shown->column, '.') == NULL
                ? phrase("%s", shown->column)
-               : describe_noun(grid->lines.list[0], shown->column);
+               : describe_heading(grid->lines.list[0], shown->column);
 }
 
 bool grid_alarming(const Grid *grid, size_t line) {
