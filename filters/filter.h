@@ -109,6 +109,8 @@ struct FilterType {
     bool (*plan)(FilterPlan *plan, Error *error);
     // The false-positive rate expected once `keys` distinct keys were offered, with any growth. NAN if none is known.
     double (*model)(const FilterPlan *plan, double keys);
+    // Optional, for a design that may refuse keys within its capacity. Whether that is a risk with so many keys.
+    bool (*may_refuse)(const FilterPlan *plan, double keys);
 
     size_t object_bytes;                          // of the design's struct, which arrives zeroed but for its Filter
     bool (*create)(Filter *filter, Error *error); // destroy is called even if this fails
@@ -146,6 +148,10 @@ bool filter_spec_assign(FilterSpec *spec, const char *name, const char *text, Er
 
 bool filter_plan(const FilterSpec *spec, const KeyProfile *keys, uint64_t seed, FilterPlan *plan, Error *error);
 double filter_model(const FilterPlan *plan, double keys);
+
+static inline bool filter_may_refuse(const FilterPlan *plan, double keys) {
+    return plan->spec.type->may_refuse != NULL && plan->spec.type->may_refuse(plan, keys);
+}
 
 // An empty filter, or NULL. filter_destroy takes NULL too.
 Filter *filter_create(const FilterPlan *plan, Error *error);

@@ -47,6 +47,16 @@ static bool plan(FilterPlan *plan, Error *error) {
 
 static double model(const FilterPlan *plan, double keys) { return cf_forecast(cf_shape(plan), keys).fpr; }
 
+// A table fails where one that may grow would grow. One in a table 256 times as large is a risk of 0.4% in this one.
+static bool may_refuse(const FilterPlan *plan, double keys) {
+    CfShape shape = cf_shape(plan);
+    if (shape.expansion > 0)
+        return false;
+    shape.expansion = 1;
+    shape.buckets *= 256;
+    return cf_forecast(shape, 256 * keys).bytes > cf_forecast(shape, 0).bytes;
+}
+
 static void production_call(const FilterPlan *plan, char call[FILTER_CALL_BYTES]) {
     const CfShape shape = cf_shape(plan);
     snprintf(call, FILTER_CALL_BYTES,
@@ -115,6 +125,7 @@ FILTER_TYPE(redisbloom_cf) = {
     .settings = {.settings = settings_list, .count = LENGTH(settings_list)},
     .plan = plan,
     .model = model,
+    .may_refuse = may_refuse,
     .object_bytes = sizeof(CfTables),
     .create = cf_create,
     .destroy = cf_destroy,

@@ -13,7 +13,7 @@ typedef struct {
     size_t count;
 } Group;
 
-static bool displaced(const Setup *setup, const Assignment *assignment) {
+bool setup_displaces(const Setup *setup, const Assignment *assignment) {
     const Assignment *override = setup->overrides;
     while (override != NULL && !assignment_displaces(override, assignment))
         override = override->next;
@@ -22,7 +22,7 @@ static bool displaced(const Setup *setup, const Assignment *assignment) {
 
 static void add_item(Group *group, const Item *item) {
     for (const Assignment *own = item->assignments; own != NULL && group->count < ASSIGNMENTS_MOST; own = own->next)
-        if (!displaced(group->setup, own))
+        if (!setup_displaces(group->setup, own))
             group->list[group->count++] = own;
     for (const Assignment *set = group->setup->overrides; set != NULL && group->count < ASSIGNMENTS_MOST;
          set = set->next)

@@ -80,6 +80,9 @@ static inline bool assignment_displaces(const Assignment *later, const Assignmen
                                                    later->setting->rivals == earlier->setting->rivals));
 }
 
+// Whether one of the setup's overrides does.
+bool setup_displaces(const Setup *setup, const Assignment *assignment);
+
 static inline bool setup_has_event(const Setup *setup, const Item *event) {
     return event->owner == NULL ? !setup->no_events : event->owner == setup;
 }

@@ -110,6 +110,21 @@ static void require_settings(const Scenario *scenario, Item *item, Mistakes *mis
     }
 }
 
+static void refuse_idle_overrides(const Scenario *scenario, const Item *items, size_t count, Mistakes *mistakes) {
+    for (const Item *item = items; item < items + count; item++) {
+        for (const Assignment *given = item->assignments; given != NULL; given = given->next) {
+            bool idle = given->origin.override != NULL;
+            for (size_t i = 0; idle && i < scenario->setup_count; i++)
+                idle = setup_displaces(&scenario->setups[i], given);
+            if (idle)
+                mistake(mistakes, given->origin,
+                        "every setup overrides %s, so this has no effect; to change a setup, start the path with "
+                        "'setups.%s.'",
+                        given->setting->name, scenario->setups[0].name);
+        }
+    }
+}
+
 static void complete(Reader *reader) {
     Scenario *scenario = reader->scenario;
     if (scenario->setup_count == 0)
@@ -117,6 +132,9 @@ static void complete(Reader *reader) {
     if (scenario->filter_count == 0)
         read_default_filters(reader);
     choose_experiments(scenario);
+    refuse_idle_overrides(scenario, scenario->sections, SECTION_COUNT, reader->mistakes);
+    refuse_idle_overrides(scenario, scenario->filters, scenario->filter_count, reader->mistakes);
+    refuse_idle_overrides(scenario, scenario->events, scenario->event_count, reader->mistakes);
     // A mistyped section may have been the missing one.
     if (!scenario->runs[EXPERIMENT_TRAFFIC] && !scenario->sections[SECTION_TOP].broken)
         refuse_without_traffic(scenario, reader->mistakes);

@@ -107,6 +107,9 @@ static Side consider(Search *search, const FilterSpec *spec) {
     Pick pick = {.variant = search->number};
     if (!search_plan(search->contender, spec, &pick, search->error))
         return LARGE_ENOUGH;
+    // A smaller replica would not show a rare refusal.
+    if (filter_may_refuse(&pick.plan, (double)search->contender->rows))
+        return TOO_SMALL;
     const bool by_rate = !isnan(search->rate),
                meets = by_rate ? pick.rate <= search->rate : pick.bytes <= search->bytes;
     if (better(search, &pick, meets)) {
@@ -146,7 +149,7 @@ static void search_variant(Search *search, Sizing sizing) {
 
 static bool search_all(Search *search, Pick *pick) {
     const Contender *contender = search->contender;
-    error_set(search->error, ERROR_UNFIT, "it refused or lost keys at every setting");
+    error_set(search->error, ERROR_UNFIT, "it refuses or loses keys at every setting");
     for (; search->number < VARIANTS_MOST && make_variant(contender, search->number, &search->variant);
          search->number++)
         if ((contender->failed_variants >> search->number & 1) == 0)

@@ -128,6 +128,15 @@ TEST(a_failed_write_leaves_the_earlier_results_whole) {
     assert_false(exists(out, ".filterbench-partial"));
 }
 
+TEST(an_override_that_no_setup_would_see_is_refused) {
+    const char *path =
+        scratch_file("case.yaml", "keys: {count: 5}\nsetups: [{name: a, seed: 2, keys.count: 6}, {name: b, seed: 3}]");
+    assert_int_equal(FILTERBENCH("check", path, "--set", "keys.count=7").status, 0);
+    const Outcome outcome = FILTERBENCH("check", path, "--set", "seed=7");
+    assert_int_equal(outcome.status, 2);
+    assert_contains(outcome.err, "'setups.a.'");
+}
+
 TEST(a_report_that_cannot_be_written_replaces_nothing) {
     const char *const folders[] = {program_run(small), scratch_folder()};
     const char *before = read_in(folders[0], "accuracy.csv");
@@ -183,6 +192,7 @@ int main(void) {
         cmocka_unit_test(an_interrupted_run_leaves_the_earlier_results_whole),
         cmocka_unit_test(a_failed_write_leaves_the_earlier_results_whole),
         cmocka_unit_test(a_report_that_cannot_be_written_replaces_nothing),
+        cmocka_unit_test(an_override_that_no_setup_would_see_is_refused),
         cmocka_unit_test(a_publication_that_was_cut_short_is_completed),
         cmocka_unit_test(a_memory_limit_lowers_the_jobs_or_refuses_the_run),
     };

@@ -193,6 +193,14 @@ TEST(rows_that_a_trace_inserts_are_counted) {
     assert_string_equal(csv_text(&tuned.csv, CSV_ROW(&tuned.csv, "type", "xor"), "binds"), "design");
 }
 
+TEST(a_table_that_cannot_grow_gets_room_for_every_key) {
+    const Tuned tuned = TUNE_FILE(0, "keys: {count: 6000, layout: random}\ngoal: {max_fpr: 3%}\n"
+                                     "filters: {type: redisbloom-cf, bucket_size: 2, max_kicks: 20, expansion: 0}");
+    const Csv again = run_again(&tuned, "tuned.yaml", "accuracy", "accuracy.probes=1k");
+    for (size_t row = 0; row < again.rows; row++)
+        assert_near(csv_number(&again, row, "refused"), 0, 0);
+}
+
 TEST(mistakes_name_the_option_that_was_typed) {
     assert_contains(TUNE(2, "--keys", "1M", "--fpr", "1").outcome.err, "--fpr 1: ");
     assert_contains(TUNE(2, "--keys", "1M", "--fpr", "1%", "--type", "guave").outcome.err, "did you mean 'guava'?");
@@ -217,6 +225,7 @@ int main(void) {
         cmocka_unit_test(traffic_is_not_promised_beyond_what_was_simulated),
         cmocka_unit_test(one_setup_s_deployment_stays_in_that_setup),
         cmocka_unit_test(rows_that_a_trace_inserts_are_counted),
+        cmocka_unit_test(a_table_that_cannot_grow_gets_room_for_every_key),
         cmocka_unit_test(mistakes_name_the_option_that_was_typed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
