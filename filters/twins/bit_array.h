@@ -50,6 +50,13 @@ ALWAYS_INLINE unsigned bit_test(BitScheme scheme, const BitArray *array, uint64_
     return array->bytes[position / 8] >> bit_shift(scheme, position) & 1;
 }
 
+// Returns what the bit was.
+ALWAYS_INLINE unsigned bit_set(BitScheme scheme, const BitArray *array, uint64_t position) {
+    const unsigned byte = array->bytes[position / 8], shift = bit_shift(scheme, position);
+    array->bytes[position / 8] = (uint8_t)(byte | 1U << shift);
+    return byte >> shift & 1;
+}
+
 ALWAYS_INLINE bool bit_array_has(BitScheme scheme, const BitArray *array, TwinHash hash) {
     for (uint32_t index = 0; index < array->shape.hashes; index++)
         if (!bit_test(scheme, array, bit_position(scheme, array, hash, index)))
@@ -90,22 +97,28 @@ ALWAYS_INLINE void bit_array_mark(BitScheme scheme, const BitArray *shared, cons
 ALWAYS_INLINE size_t bit_array_add(BitScheme scheme, BitArray *shared, const TwinHash *hashes, size_t count,
                                    uint64_t *room, uint8_t *restrict statuses) {
     BitArray array = *shared; // a copy stays in registers across the stores to its bytes
+    // In a large table, the positions of a few keys are listed and fetched before any is set.
+    enum { KEYS = 32, HASHES = 32 };
+    uint64_t positions[HASHES][KEYS], left = *room;
     const bool far = bit_shape_bytes(array.shape) >= TWIN_PREFETCH_FROM_BYTES;
-    uint64_t left = *room;
+    const uint32_t listed = far && count > 1 ? (uint32_t)min_u64(HASHES, array.shape.hashes) : 0;
     size_t done = 0;
-    for (size_t fetched = 0; done < count && left > 0; done++) {
-        for (; far && fetched < min_u64(count, done + TWIN_AHEAD); fetched++)
-            for (uint32_t index = 0; index < array.shape.hashes; index++)
-                __builtin_prefetch(&array.bytes[bit_position(scheme, &array, hashes[fetched], index) / 8], 1);
+    for (; done < count && left > 0; done++) {
+        for (uint32_t index = 0; done % KEYS == 0 && index < listed; index++) {
+#pragma GCC unroll 2
+            for (size_t i = 0, keys = min_u64(KEYS, count - done); i < keys; i++) {
+                positions[index][i] = bit_position(scheme, &array, hashes[done + i], index);
+                memory_prefetch(&array.bytes[positions[index][i] / 8]);
+            }
+        }
         if (statuses[done] == INSERT_PRESENT)
             continue;
-        const TwinHash hash = hashes[done];
         unsigned were_set = 0;
-        for (uint32_t index = 0; index < array.shape.hashes; index++) {
-            const uint64_t position = bit_position(scheme, &array, hash, index);
-            were_set += bit_test(scheme, &array, position);
-            array.bytes[position / 8] |= (uint8_t)(1U << bit_shift(scheme, position));
-        }
+        uint32_t index = 0;
+        for (; index < listed; index++)
+            were_set += bit_set(scheme, &array, positions[index][done % KEYS]);
+        for (; index < array.shape.hashes; index++)
+            were_set += bit_set(scheme, &array, bit_position(scheme, &array, hashes[done], index));
         array.set_bits += array.shape.hashes - were_set;
         statuses[done] = were_set == array.shape.hashes ? INSERT_PRESENT : INSERT_ADDED;
         left -= were_set != array.shape.hashes;

@@ -11,7 +11,6 @@ enum {
     TWIN_BLOCK = 256,
     TWIN_KEY_BYTES = 40,                  // room for an id in decimal, or for a short string with its Kryo header
     TWIN_PREFETCH_FROM_BYTES = 512 << 10, // a smaller table is in the CPU's cache, where prefetching only costs
-    TWIN_AHEAD = 12,                      // how many keys an insert prefetches ahead
 };
 
 // A library's hash of one key. Those with a single word leave `b` 0.
