@@ -166,7 +166,8 @@ TEST(a_publication_that_was_cut_short_is_completed) {
 }
 
 TEST(a_memory_limit_lowers_the_jobs_or_refuses_the_run) {
-    if (COMMAND("sh", "-c", "ulimit -v 400000 && exec \"$@\"", "sh", program_path(), "--version").status != 0)
+    if (COMMAND("sh", "-c", "ulimit -v 400000 && exec \"$@\" 2>/dev/null", "sh", program_path(), "--version").status !=
+        0)
         skip(); // a sanitizer or an emulator reserves more address space than this
     static const struct {
         const char *limit, *scenario;
