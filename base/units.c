@@ -188,11 +188,13 @@ ShortText units_spell(SettingKind kind, long double amount) {
     if (amount == 0 && kind != SETTING_SHARE)
         return out;
     const bool is_rate = kind == SETTING_RATE;
-    const Unit *units = is_rate ? count_units : kinds[kind].units, *best = NULL;
+    const Unit *units = is_rate ? count_units : kinds[kind].units, *best = units;
+    while (!best->spelled)
+        best++;
     for (const Unit *unit = units; unit->name != NULL; unit++) {
         const long double tenths = amount * 10 / unit->scale;
         const bool neat = fmodl(tenths, 10) == 0 || (kind != SETTING_TIME && tenths == floorl(tenths) && tenths < 100);
-        if (unit->spelled && (best == NULL || (neat && tenths >= 10)))
+        if (unit->spelled && neat && tenths >= 10)
             best = unit;
     }
     for (int precision = units_whole(kind) && best->scale == 1 ? 20 : 12; precision <= 20; precision++) {
