@@ -99,6 +99,10 @@ static size_t edit_distance(const char *a, const char *b) {
 }
 
 void hint_offer(Hint *hint, const char *valid) {
+    char all[sizeof hint->choices + 4], one[WORD_BYTES + 4];
+    snprintf(all, sizeof all, ", %s,", hint->choices);
+    if (snprintf(one, sizeof one, ", %s,", valid) < (int)sizeof one && strstr(all, one) != NULL)
+        return;
     text_append(hint->choices, sizeof hint->choices, "%s%s", hint->choices[0] != '\0' ? ", " : "", valid);
     const size_t typed = strlen(hint->word), distance = edit_distance(hint->word, valid);
     const bool contained =

@@ -93,6 +93,9 @@ static bool show_topic(Page *page, const Registry *registry, Hint *hint) {
     for (size_t i = 0; i < registry->count; i++)
         if (is_topic(hint, registry->types[i]->name))
             manual_filter(page, registry->types[i]);
+    for (EventType type = 0; event_type_names[type] != NULL; type++)
+        if (is_topic(hint, event_type_names[type]))
+            manual_event(page, type);
     for (const Table *const *table = manual_tables; *table != NULL; table++) {
         char file[64];
         snprintf(file, sizeof file, "%s.csv", (*table)->name);

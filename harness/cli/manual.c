@@ -77,11 +77,11 @@ void manual_section(Page *page, SectionId section) {
     page_paragraph(page, table->help);
     if (section == SECTION_FILTERS)
         page_entry(page, "type", "required", "The design; see the filter types.");
-    if (section == SECTION_EVENTS)
-        put_setting(
-            page, "type",
-            &(Setting){.kind = SETTING_WORD, .help = "What happens.", .required = true, .words = event_type_names},
-            false);
+    for (EventType type = 0; section == SECTION_EVENTS && event_type_names[type] != NULL; type++) {
+        char term[64];
+        snprintf(term, sizeof term, "type: %s", event_type_names[type]);
+        page_entry(page, term, "", event_type_help[type]);
+    }
     if (section == SECTION_FILTERS || section == SECTION_EVENTS)
         page_entry(page, "name", "text", "Names it in the results, in setups and in --set. The default is its type.");
     put_settings(page, table);
@@ -89,6 +89,15 @@ void manual_section(Page *page, SectionId section) {
         put_settings(page, &deployment_settings);
     if (section == SECTION_TOP)
         page_entry(page, "setups", "", "A list of variants, each with a `name` and the settings that it overrides.");
+}
+
+void manual_event(Page *page, EventType type) {
+    page_heading(page, 2, event_type_names[type]);
+    page_paragraph(page, event_type_help[type]);
+    for (const Setting *setting = event_settings.settings; setting < event_settings.settings + event_settings.count;
+         setting++)
+        if (setting_applies(setting, 1U << type))
+            put_setting(page, setting->name, setting, false);
 }
 
 void manual_filter_list(Page *page, const Registry *registry) {

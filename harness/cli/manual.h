@@ -12,6 +12,7 @@ extern const Table *const manual_tables[]; // every CSV file; ends with NULL
 void manual_overview(Page *page);
 void manual_command(Page *page, const Command *command);
 void manual_section(Page *page, SectionId section);
+void manual_event(Page *page, EventType type);
 void manual_filter_list(Page *page, const Registry *registry);
 void manual_filter(Page *page, const FilterType *type);
 void manual_units(Page *page);

@@ -34,15 +34,23 @@ static const Option time_option = {"time", "TIME",
                                    "Roughly how long measuring may take on two cores; 1m unless given. More proves "
                                    "larger key sets and smaller rates. Simulating traffic is extra."};
 
-// A message about an override names the option that the user typed.
+static void replace_all(Error *error, const char *from, const char *to) {
+    for (char *found; (found = strstr(error->message, from)) != NULL;)
+        error_set(error, error->kind, "%.*s%s%s", (int)(found - error->message), error->message, to,
+                  found + strlen(from));
+}
+
+// A message names the options that stand for settings, not the settings.
 static void name_the_options(Error *error) {
     for (const Shorthand *each = shorthands; each < shorthands + LENGTH(shorthands); each++) {
-        char override[64];
-        const size_t length = (size_t)snprintf(override, sizeof override, "--set %s=", each->path);
-        for (char *found; (found = strstr(error->message, override)) != NULL;)
-            error_set(error, error->kind, "%.*s--%s %s", (int)(found - error->message), error->message,
-                      each->option.name, found + length);
+        char override[64], option[64];
+        snprintf(override, sizeof override, "--set %s=", each->path);
+        snprintf(option, sizeof option, "--%s ", each->option.name);
+        replace_all(error, override, option);
     }
+    replace_all(error, "keys.column", "--column");
+    if (strstr(error->message, "--keys ") == error->message && strstr(error->message, "not a whole number") != NULL)
+        text_append(error->message, sizeof error->message, "; for a file of keys, use --keys-file");
 }
 
 static bool load(const Arguments *arguments, const Registry *registry, Loaded *loaded, Error *error) {

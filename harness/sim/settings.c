@@ -11,6 +11,15 @@ static const int64_t ping_period_ns = SECOND_NS, promotion_ns = 1100 * MILLISECO
 
 const char *const event_type_names[] = {"attack",       "hot-key",        "surge",          "flush",
                                         "cache-outage", "database-stall", "filter-rebuild", NULL};
+const char *const event_type_help[] = {
+    [EVENT_ATTACK] = "Extra reads for keys that do not exist.",
+    [EVENT_HOT_KEY] = "Extra reads for one key that exists.",
+    [EVENT_SURGE] = "The ordinary traffic, times a factor.",
+    [EVENT_FLUSH] = "The cache loses its entries, and a filter in Redis its bits.",
+    [EVENT_CACHE_OUTAGE] = "The cache is down. It comes back empty, or a replica takes over.",
+    [EVENT_DATABASE_STALL] = "The database starts no query.",
+    [EVENT_FILTER_REBUILD] = "The filter is filled again from the database, in place or beside the old one.",
+};
 const char *const abandoned_names[] = {"drop", "run", NULL};
 
 static const char *const policies[] = {"lru", "fifo", "redis-lru", NULL};

@@ -108,6 +108,7 @@ typedef struct {
 } EventSettings;
 
 extern const char *const event_type_names[]; // in the order of EventType; ends with NULL
+extern const char *const event_type_help[];  // what each does
 extern const char *const abandoned_names[];  // likewise
 extern const SettingTable traffic_settings, cache_settings, database_settings, deployment_settings, event_settings;
 

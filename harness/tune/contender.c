@@ -106,9 +106,9 @@ static bool admit(Contender *contender, bool listed) {
         Error error;
         scenario_case(contender->scenario, contender->conditions[i].index, &c);
         if (!filter_plan(&c.filter, &contender->keys.profile, c.seed, &plan, &error)) {
-            if (!listed)
+            if (!listed && (error.kind != ERROR_UNFIT || !(c.filter.type->traits & FILTER_TAKES_CAPACITY)))
                 return false;
-            continue; // the search may find a size that it can have
+            continue; // the search may find a size that it can have, or else its row says why not
         }
         const char *lacking = lack(&c, contender->conditions[i].added, &plan, listed);
         if (!listed && (lacking != NULL || !enters_unasked(contender->scenario, &c, &plan)))

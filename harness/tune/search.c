@@ -11,6 +11,7 @@ enum {
     RATE_LEVELS = 500 + 900 * 14, // 0.599 down to 1e-15
     CAPACITY_LEVELS = 700,        // steps of 1%, up to a thousand times the keys
     VARIANTS_MOST = 64,
+    HASHES_MOST = 40,
     // Memory rises with the level, but the rate need not fall: Redisson's jumps with the parity of its bit count. So
     // from the edge that bisection finds, the search walks on until this many levels in a row have missed.
     MISSES_IN_A_ROW = 16,
@@ -147,13 +148,29 @@ static void search_variant(Search *search, Sizing sizing) {
         consider(search, &search->variant);
 }
 
+// A planner picks the hash count for `capacity`, which is the wrong one where the user fixed that at another number.
+static void search_hashes(Search *search, Sizing sizing) {
+    const Contender *contender = search->contender;
+    if (search->variant.capacity == contender->rows ||
+        scenario_gives(contender->scenario, contender->hardest.index, "filter.hashes"))
+        return;
+    Error ignored;
+    for (unsigned hashes = 1;
+         hashes <= HASHES_MOST && filter_spec_assign(&search->variant, "hashes", text_number(hashes).text, &ignored);
+         hashes++)
+        search_variant(search, sizing);
+}
+
 static bool search_all(Search *search, Pick *pick) {
     const Contender *contender = search->contender;
     error_set(search->error, ERROR_UNFIT, "it refuses or loses keys at every setting");
     for (; search->number < VARIANTS_MOST && make_variant(contender, search->number, &search->variant);
-         search->number++)
-        if ((contender->failed_variants >> search->number & 1) == 0)
+         search->number++) {
+        if ((contender->failed_variants >> search->number & 1) == 0) {
             search_variant(search, sizing_of(contender));
+            search_hashes(search, sizing_of(contender));
+        }
+    }
     *pick = search->best;
     return search->met;
 }

@@ -75,6 +75,12 @@ TEST(it_tries_what_can_do_the_job_and_recommends_what_can_be_deployed) {
     assert_contains(file_text(scratch_text("%s/recommended.yaml", tuned.folder)), "type: redisbloom-cf");
 }
 
+TEST(the_hash_count_suits_the_keys_when_the_capacity_is_fixed_under_them) {
+    const Tuned tuned =
+        TUNE_FILE(0, "keys: {count: 100k}\nfilters: [{type: bloom, capacity: 30k}]\ngoal: {max_fpr: 3%}");
+    assert_near(csv_number(&tuned.csv, 0, "bits_per_key"), -log(0.03) / (M_LN2 * M_LN2), 0.03);
+}
+
 TEST(headroom_follows_the_textbook) {
     const Tuned tuned = TUNE(0, "--keys", "100k", "--fpr", "1%", "--type", "bloom");
     const Csv headroom = csv_load(tuned.folder, "headroom");
@@ -204,6 +210,7 @@ TEST(a_table_that_cannot_grow_gets_room_for_every_key) {
 TEST(mistakes_name_the_option_that_was_typed) {
     assert_contains(TUNE(2, "--keys", "1M", "--fpr", "1").outcome.err, "--fpr 1: ");
     assert_contains(TUNE(2, "--keys", "1M", "--fpr", "1%", "--type", "guave").outcome.err, "did you mean 'guava'?");
+    assert_contains(TUNE(2, "--keys", "ids.csv", "--fpr", "1%").outcome.err, "--keys-file");
     assert_contains(TUNE(2, "--keys", "1M").outcome.err, "needs a goal");
     assert_contains(TUNE(2, "--fpr", "1%").outcome.err, "--keys");
 }
@@ -213,6 +220,7 @@ int main(void) {
         cmocka_unit_test(the_search_is_within_3_percent_of_an_exhaustive_sweep),
         cmocka_unit_test(the_answer_holds_for_other_keys_even_when_they_are_few),
         cmocka_unit_test(it_tries_what_can_do_the_job_and_recommends_what_can_be_deployed),
+        cmocka_unit_test(the_hash_count_suits_the_keys_when_the_capacity_is_fixed_under_them),
         cmocka_unit_test(headroom_follows_the_textbook),
         cmocka_unit_test(it_says_what_was_extrapolated),
         cmocka_unit_test(when_memory_binds_it_gives_the_nearest_miss),
