@@ -32,6 +32,9 @@ ALWAYS_INLINE unsigned wide_nonzero(Wide words) {
 #endif
 }
 
+// A bit for each word of a Wide that is among the first `count`, at least 1, of an array.
+ALWAYS_INLINE unsigned wide_first(size_t count) { return WIDE_WORDS > 1 ? (1U << min_u64(count, WIDE_WORDS)) - 1 : 1; }
+
 // Stores the words whose bits are set in `chosen` side by side, and returns how many. It writes a whole Wide.
 ALWAYS_INLINE unsigned wide_pack(uint64_t *out, Wide words, unsigned chosen) {
 #if defined(__AVX512DQ__)

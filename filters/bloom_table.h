@@ -143,7 +143,7 @@ ALWAYS_INLINE void bloom_test_wide(const BloomTable *tables, size_t layer, unsig
         size_t kept = 0;
         for (size_t i = 0; i < count; i += WIDE_WORDS) {
             const Wide values = *(Wide *)&words[i] >> (*(Wide *)&cells[i] * cell_bits % 64) & low_bits(cell_bits);
-            const unsigned alive = wide_nonzero(values) & (unsigned)low_bits((unsigned)min_u64(count - i, WIDE_WORDS));
+            const unsigned alive = wide_nonzero(values) & wide_first(count - i);
             wide_pack(&owners[kept], *(Wide *)&owners[i], alive);
             kept += wide_pack(&states[kept], *(Wide *)&states[i], alive);
         }

@@ -4,6 +4,7 @@
 // The table is a row of blocks of 32 slots. A block has one 32-bit word for each bit of the fingerprint (a column), so
 // a lookup reads five neighbouring blocks and works on eight columns at once, whatever the width.
 #include "base/columns.h"
+#include "base/select.h"
 #include "filters/kernel.h"
 #include "filters/static.h"
 
@@ -12,7 +13,7 @@ enum { WIDTH = 128, BLOCK_SLOTS = 32, SPAN_BLOCKS = WIDTH / BLOCK_SLOTS + 1 };
 // Elimination moves an equation some slots to the right. The chance that it moves this far is negligible, so the slots
 // further ahead are solved and their equations forgotten, and the band is only a window that slides to the left.
 enum { REACH_SLOTS = 16384 };
-enum { PENDING_MOST = 200 };
+enum { PENDING_MOST = 200 }; // whole vectors
 
 static const Setting settings[] = {STATIC_FINGERPRINT_SETTING};
 
@@ -29,7 +30,7 @@ typedef struct {
 
 // Equations that are still looking for a slot. A tag is the sum above the slot.
 typedef struct {
-    uint64_t low[PENDING_MOST], high[PENDING_MOST], tag[PENDING_MOST];
+    alignas(64) uint64_t low[PENDING_MOST], high[PENDING_MOST], tag[PENDING_MOST];
     size_t count;
 } Pending;
 
@@ -80,37 +81,61 @@ ALWAYS_INLINE Columns chosen_bits(const uint32_t *words, size_t bits, Place plac
     return sum;
 }
 
-// Takes one step with each pending equation: it takes its slot, and if another was there, their difference moves on.
-// The steps are independent and have no unpredictable branch, so they overlap. False on a contradiction.
-__attribute__((noinline)) static bool eliminate(Band band, Pending *restrict pending) {
-    size_t kept = 0;
-    for (size_t i = 0, count = pending->count; i < count; i++) {
-        uint64_t low = pending->low[i], high = pending->high[i], tag = pending->tag[i];
-        if (__builtin_expect((uint32_t)tag >= band.solved, 0))
+// A pending equation takes its slot. `old` is what was there, all zero if nothing. False if the slot is solved.
+ALWAYS_INLINE bool take_slot(Band band, const Pending *pending, size_t i, Settled *old) {
+    const Settled equation = {pending->low[i], pending->high[i], (uint32_t)(pending->tag[i] >> 32)};
+    Settled *there = &band.window[pending->tag[i] & band.mask];
+    *old = *there;
+    *there = equation;
+    return __builtin_expect((uint32_t)pending->tag[i] < band.solved, 1);
+}
+
+// Lists the differences between a Wide of pending equations and those that they displaced, each moved on to its first
+// slot. False on a contradiction.
+ALWAYS_INLINE bool move_on(Pending *pending, size_t i, Wide old_low, Wide old_high, Wide old_sum, size_t *kept) {
+    Wide low = *(Wide *)&pending->low[i] ^ old_low, high = *(Wide *)&pending->high[i] ^ old_high;
+    Wide tag = *(Wide *)&pending->tag[i] ^ old_sum << 32;
+    const unsigned valid = wide_first(pending->count - i);
+    unsigned moving = wide_nonzero(old_low & 1) & valid;
+    if (__builtin_expect((valid & ~wide_nonzero(low)) != 0, 0)) {
+        const unsigned empty = valid & ~wide_nonzero(low | high); // a repeated key, if its sum is zero too
+        if ((empty & wide_nonzero(tag >> 32)) != 0)
             return false;
-        Settled *there = &band.window[tag & band.mask];
-        const Settled old = *there;
-        *there = (Settled){low, high, (uint32_t)(tag >> 32)};
-        low ^= old.low, high ^= old.high, tag ^= (uint64_t)old.sum << 32;
-        if (__builtin_expect(low == 0, 0)) {
-            if (high == 0 && tag >> 32 != 0)
-                return false;
-            if (high == 0) // a repeated key
-                continue;
-            low = high, high = 0, tag += 64;
-        }
-        const unsigned zeros = (unsigned)__builtin_ctzll(low);
-        pending->low[kept] = low >> zeros | high << 1 << (63 - zeros);
-        pending->high[kept] = high >> zeros;
-        pending->tag[kept] = tag + zeros;
-        kept += old.low & 1;
+        moving &= ~empty;
+        const Wide stays = wide_at_least(low, (Wide){0} + 1), gone = ~wide_at_least(low | high, (Wide){0} + 1);
+        low = wide_choose(stays, low, high) | gone, high &= stays, tag += 64 & ~stays;
     }
+    const Wide zeros = wide_lowest(low);
+    wide_pack(&pending->low[*kept], low >> zeros % 64 | high << 1 << (~zeros % 64), moving);
+    wide_pack(&pending->high[*kept], high >> zeros % 64, moving);
+    *kept += wide_pack(&pending->tag[*kept], tag + zeros, moving);
+    return true;
+}
+
+// Takes one step with each pending equation. The steps are independent and have no unpredictable branch, so they
+// overlap. With vectors, all take their slots first. False if there is no solution.
+__attribute__((noinline)) static bool eliminate(Band band, Pending *restrict pending, Pending *restrict displaced) {
+    const size_t count = pending->count;
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        Settled old;
+        if (!take_slot(band, pending, i, &old))
+            return false;
+        if (WIDE_WORDS > 1)
+            displaced->low[i] = old.low, displaced->high[i] = old.high, displaced->tag[i] = old.sum;
+        else if (!move_on(pending, i, (Wide){old.low}, (Wide){old.high}, (Wide){old.sum}, &kept))
+            return false;
+    }
+    for (size_t i = 0; WIDE_WORDS > 1 && i < count; i += WIDE_WORDS)
+        if (!move_on(pending, i, *(Wide *)&displaced->low[i], *(Wide *)&displaced->high[i], *(Wide *)&displaced->tag[i],
+                     &kept))
+            return false;
     pending->count = kept;
     return true;
 }
 
 static bool add_bucket(Band band, const StaticShape *shape, const uint64_t *hashes, size_t left) {
-    Pending pending = {0};
+    Pending pending = {0}, displaced = {0};
     while (left > 0 || pending.count > 0) {
         const size_t first = pending.count, count = min_u64(left, PENDING_MOST - first);
         for (size_t i = 0; i < count; i++) {
@@ -120,7 +145,7 @@ static bool add_bucket(Band band, const StaticShape *shape, const uint64_t *hash
             pending.tag[first + i] = equation.sum << 32 | equation.slot;
         }
         hashes += count, left -= count, pending.count += count;
-        if (!eliminate(band, &pending))
+        if (!eliminate(band, &pending, &displaced))
             return false;
     }
     return true;
