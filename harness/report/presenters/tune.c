@@ -92,7 +92,7 @@ static Phrase limit_of(Rows row) {
     if (breaks <= keys + 1)
         return phrase("It has no room for more keys: rebuild it to add any.");
     return phrase("%s %s keys, %s more; rebuild before then%s.",
-                  goal_on_traffic(&c.goal) ? "Its rate passes the one that was simulated at" : "The goal breaks at",
+                  goal_on_traffic(&c.goal) ? "The rate that was simulated is passed at" : "The goal breaks at",
                   text_number(breaks).text, text_share(breaks / keys - 1).text,
                   breaks < 1.1 * keys ? ", or tune for more growth" : "");
 }
