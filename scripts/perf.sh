@@ -8,13 +8,14 @@ set -euo pipefail
 # shellcheck source=scripts/perf-common.sh
 . "$(dirname "$0")/perf-common.sh"
 pattern=${1:-}
-failures=0
+rows=0 failures=0
 
 wanted() { [[ "$size $group $1" =~ $pattern ]]; }
 
 # row CASE COUNT UNIT COMMAND...: runs a command that calls `timed`, and prints its row.
 row() {
     wanted "$1" || return 0
+    rows=$((rows + 1))
     if "${@:4}"; then
         awk 'BEGIN { printf "%-5s %-8s %-36s %9d %-8s %7.2f %7.2f %7.0f %11.1f\n", ARGV[1], ARGV[2], ARGV[3], ARGV[4],
             ARGV[5], ARGV[6], ARGV[7], ARGV[8], ARGV[7] * 1e9 / ARGV[4] }' \
@@ -129,4 +130,5 @@ for size in small large; do
     time_traces
     time_others
 done
-[ $failures -eq 0 ]
+[ $rows -gt 0 ] || echo "No row matches '$pattern'. A row's text is like 'large trace twitter'." >&2
+[ $rows -gt 0 ] && [ $failures -eq 0 ]
