@@ -8,7 +8,13 @@
 #include "harness/measure/timing.h"
 #include "harness/measure/trial.h"
 
-enum { CHANGES_LEAST = 100000, REBUILDS_MOST = 1000, WARM_UP_ROWS = 200000, REMOVALS_MOST = 1000000 };
+enum {
+    CHANGES_LEAST = 100000,
+    REBUILDS_MOST = 1000,
+    WARM_UP_ROWS = 200000,
+    REMOVALS_MOST = 1000000,
+    PAGE_BYTES = 4096
+};
 
 typedef enum {
     ADD_BATCH,
@@ -48,6 +54,14 @@ static double per_key(const ChangeTimes *times, LookupMode mode) {
     return fmax(0, times->ns[mode]) / times->keys[mode];
 }
 
+// The first write to a page stops for the kernel to supply it, which tells of the machine and not of the filter.
+static void touch_pages(void *context, const void *bytes, size_t length) {
+    (void)context;
+    volatile uint8_t *table = (volatile uint8_t *)bytes;
+    for (size_t at = 0; at < length; at += PAGE_BYTES)
+        table[at] = table[at];
+}
+
 // A small filter is built many times, each with another seed, so that there is enough to time and nothing to learn.
 static Filter *time_builds(const Case *c, Contender *contender, uint64_t rows, ChangeTimes *times, Error *error) {
     Filter *filter = NULL;
@@ -56,6 +70,8 @@ static Filter *time_builds(const Case *c, Contender *contender, uint64_t rows, C
         plan.hasher = hasher_make(plan.hasher.kind, plan.hasher.bits, c->seed + left);
         filter_destroy(filter);
         filter = filter_create(&plan, error);
+        if (filter != NULL && (plan.spec.type->traits & FILTER_PLUGIN) == 0)
+            plan.spec.type->dump(filter, touch_pages, NULL);
         times->refused = 0;
         if (filter == NULL ||
             !(plan.spec.type->insert != NULL ? timing_changes(filter, &contender->keys, rows, true, times, error)
