@@ -19,7 +19,6 @@ enum {
     BLOOM_NEAR_BYTES = 2 << 20,
     BLOOM_CACHED_BYTES = 24 << 20,
     BLOOM_FEW_HASHES = 12,
-    BLOOM_FIRST_HASHES = 3,
 };
 
 typedef struct {
@@ -63,22 +62,18 @@ ALWAYS_INLINE void bloom_prefetch(const BloomTable *table, unsigned cell_bits, u
         memory_prefetch(bloom_word(table, cell_bits, reduce(hash, table->shape.cells)));
 }
 
-// Tests the next `count` positions, with no branch on any.
-ALWAYS_INLINE bool bloom_test_some(const BloomTable *table, unsigned cell_bits, uint64_t *state, unsigned count) {
-    uint64_t found = 1;
-    for (unsigned i = 0; i < count; i++, *state = bloom_next(*state))
-        found &= bloom_cell(table, cell_bits, reduce(*state, table->shape.cells)) != 0;
-    return found;
-}
-
-// A few cached loads cost less than the branch that would skip them, which is unpredictable. Otherwise one branch,
-// after the positions that stop most absent keys, is cheaper than one for each.
 ALWAYS_INLINE bool bloom_test(const BloomTable *table, unsigned cell_bits, uint64_t hash) {
-    const unsigned hashes = table->shape.hashes;
-    if (hashes <= (table->bytes < BLOOM_CACHED_BYTES ? BLOOM_FEW_HASHES : BLOOM_FIRST_HASHES))
-        return bloom_test_some(table, cell_bits, &hash, hashes);
-    return bloom_test_some(table, cell_bits, &hash, BLOOM_FIRST_HASHES) &&
-           bloom_test_some(table, cell_bits, &hash, hashes - BLOOM_FIRST_HASHES);
+    const BloomShape shape = table->shape;
+    if (table->bytes < BLOOM_CACHED_BYTES && shape.hashes <= BLOOM_FEW_HASHES) {
+        uint64_t found = 1; // a few cached loads cost less than the branch that would skip them, which is unpredictable
+        for (unsigned i = 0; i < shape.hashes; i++, hash = bloom_next(hash))
+            found &= bloom_cell(table, cell_bits, reduce(hash, shape.cells)) != 0;
+        return found;
+    }
+    for (unsigned i = 0; i < shape.hashes; i++, hash = bloom_next(hash))
+        if (bloom_cell(table, cell_bits, reduce(hash, shape.cells)) == 0)
+            return false;
+    return true;
 }
 
 // The cell of a state, which is prefetched.
