@@ -10,7 +10,7 @@ NF != 5 {
     for (i = ++count[key]; i > 1 && sample[key, i - 1] > $5 + 0; i--)
         sample[key, i] = sample[key, i - 1]
     sample[key, i] = $5 + 0
-    if ($3 == "ours" && $4 == "batch" && !seen["design", $1]++) design[++designs] = $1
+    if ($3 == "ours" && $4 == "fpr" && !seen["design", $1]++) design[++designs] = $1
     if ($3 == "ours" && $4 == "batch" && !seen["size", $2]++) size[++sizes] = $2
     if ($3 == "peer" && !seen["replay", $1]++) replay[++replays] = $1
 }

@@ -43,7 +43,7 @@ designs='bloom|bloom, bits_per_key: 12, hashes: 8|41,44,47
 blocked-bloom|blocked-bloom, bits_per_key: 10.667|51,52
 counting-bloom|counting-bloom, bits_per_key: 40|60
 cuckoo-12|cuckoo, fingerprint_bits: 12, bits_per_key: 12.77|11
-cuckoo-16|cuckoo, fingerprint_bits: 16, bits_per_key: 17.02|12
+cuckoo-16|cuckoo, fingerprint_bits: 16, bits_per_key: 17.03|12
 cuckoo-sorted-13|cuckoo, fingerprint_bits: 13, semi_sorted: true, bits_per_key: 12.77|13
 quotient|quotient, fingerprint_bits: 8, bits_per_key: 11.47|31
 xor-8|xor, fingerprint_bits: 8|0,70
