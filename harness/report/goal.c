@@ -33,6 +33,11 @@ static size_t case_of(const Sheet *sheet, size_t row, size_t count) {
     return min_u64(count, count_from(sheet_number(sheet, row, sheet_column(sheet, CSV_CASE_COLUMN))) - 1);
 }
 
+static void mark_cases(Rows rows, bool miss, bool *missed, size_t count) {
+    for (size_t i = 0; i < rows.count; i++)
+        missed[case_of(rows.sheet, rows.list[i], count)] = miss;
+}
+
 static void say(Finding *finding, Groups cases, Groups met, size_t sometimes) {
     Phrase sentence = name_goal(cases);
     if (met.count == 0)
@@ -66,9 +71,10 @@ void goal_conclude(Results *results, Finding *finding) {
         Sheet *sheet = &results->sheets[i];
         if (!presenters[i]->judged || sheet->rows == 0)
             continue;
-        const Rows judged = rows_having(rows_all(sheet), "meets_goal"), misses = rows_where(judged, "meets_goal", "0");
-        for (size_t j = 0; j < misses.count; j++)
-            missed[case_of(sheet, misses.list[j], count)] = true;
+        const Rows judged = rows_having(rows_all(sheet), "meets_goal");
+        mark_cases(rows_where(judged, "meets_goal", "0"), true, missed, count);
+        // What a real stack did overrules the model's prediction.
+        mark_cases(rows_where(rows_where(judged, "source", "live"), "meets_goal", "1"), false, missed, count);
         cases = cases.count > 0 ? cases : rows_split(judged, sheet->labels & ~sheet_set(sheet, "source"));
     }
     Groups met = {sheet_allocate(&results->run, cases.count, sizeof(Rows))};

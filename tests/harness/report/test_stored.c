@@ -30,11 +30,24 @@ TEST(their_scenario_runs_and_compares_with_them) {
     assert_contains(compared.out, "null caching");
 }
 
+TEST(a_goal_is_judged_on_the_live_row_and_not_on_the_prediction) {
+    const char *out = program_run("keys: {count: 100}\ntraffic: {duration: 2s, rate: 100/s}\ngoal: {max_db_qps: 1M}\n");
+    const char *sentences[] = {") is not met.", ") is met."};
+    for (int live = 0; live < 2; live++) {
+        const char *rows = scratch_text("setup,filter,type,seed,case,source,meets_goal\n"
+                                        "default,none,none,1,1,live,%d\ndefault,none,none,1,1,model,%d\n",
+                                        live, !live);
+        assert_int_equal(COMMAND("cp", scratch_file("traffic.csv", rows), out).status, 0);
+        assert_contains(FILTERBENCH("report", out, "--no-plots").out, sentences[live]);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(they_open_with_their_finding),
         cmocka_unit_test(they_equal_themselves),
         cmocka_unit_test(their_scenario_runs_and_compares_with_them),
+        cmocka_unit_test(a_goal_is_judged_on_the_live_row_and_not_on_the_prediction),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
