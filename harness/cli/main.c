@@ -49,9 +49,10 @@ int main(int count, char **words) {
     signal(SIGXFSZ, SIG_IGN); // a file-size limit is then a write error, like a full disk
     Error error = {.kind = ERROR_FAILED};
     ExitStatus status = dispatch(count - 1, words + 1, &error);
-    if (fflush(stdout) != 0 && status < EXIT_BAD_INPUT &&
-        !error_system(&error, ERROR_FAILED, "cannot write the output"))
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status < EXIT_BAD_INPUT) {
+        error_set(&error, ERROR_FAILED, "cannot write the standard output; it may be closed, or its disk full");
         status = EXIT_RUN_FAILED;
+    }
     if (status >= EXIT_BAD_INPUT) {
         text_make_printable(error.message, true); // it may quote the user's files
         fprintf(stderr, "%s\n", error.message);

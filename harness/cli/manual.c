@@ -28,7 +28,7 @@ void manual_overview(Page *page) {
         page_entry(page, usage, "", (*command)->summary);
     }
     page_entry(page, "--version", "", "Print the version.");
-    page_paragraph(page, "Exit status: 0 done; 1 no case meets the goal, or a comparison or check found a difference; "
+    page_paragraph(page, "Exit status: 0 done; 1 no case meets the goal, or compare found a change; "
                          "2 bad input; 3 the run failed.");
 }
 

@@ -183,6 +183,13 @@ TEST(a_memory_limit_lowers_the_jobs_or_refuses_the_run) {
     }
 }
 
+TEST(a_summary_that_cannot_be_written_fails_the_run) {
+    const Outcome outcome = COMMAND("sh", "-c", "exec \"$@\" >/dev/full", "sh", program_path(), "run",
+                                    scratch_file("case.yaml", small), "--no-plots", "--out", scratch_folder());
+    assert_int_equal(outcome.status, 3);
+    assert_contains(outcome.err, "standard output");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(jobs_kernels_and_the_resolved_file_change_nothing),
@@ -196,6 +203,7 @@ int main(void) {
         cmocka_unit_test(an_override_that_no_setup_would_see_is_refused),
         cmocka_unit_test(a_publication_that_was_cut_short_is_completed),
         cmocka_unit_test(a_memory_limit_lowers_the_jobs_or_refuses_the_run),
+        cmocka_unit_test(a_summary_that_cannot_be_written_fails_the_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
