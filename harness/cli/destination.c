@@ -98,7 +98,7 @@ bool destination_present(Destination *destination, const Arguments *arguments, E
 
 bool destination_publish(Destination *destination, const Arguments *arguments, Error *error) {
     destination->info.elapsed_s = round((double)(clock_ns() - destination->start_ns) / MILLISECOND_NS) / 1000;
-    return run_info_write(destination->folder.staging.text, &destination->info, 1, error) &&
+    return run_info_write(destination->folder.staging.text, &destination->info, error) &&
            destination_present(destination, arguments, error);
 }
 

@@ -130,16 +130,6 @@ bool folder_may_write(const Folder *folder, const char *name, Error *error) {
                      file.text);
 }
 
-static bool link_in(const Folder *folder, const char *name, Error *error) {
-    const Path file = output_path(folder->path.text, name);
-    return link(file.text, output_path(folder->staging.text, name).text) == 0 || errno == ENOENT ||
-           error_system(error, ERROR_FAILED, "cannot keep %s", file.text);
-}
-
-bool folder_keep(const Folder *folder, const char *name, Error *error) {
-    return !is_listed(folder, folder->path.text, name) || link_in(folder, name, error);
-}
-
 static bool ends_with_any(const char *name, const char *const *endings) {
     while (*endings != NULL && !text_ends_with(name, *endings))
         endings++;
@@ -147,7 +137,9 @@ static bool ends_with_any(const char *name, const char *const *endings) {
 }
 
 static bool keep_unless(const Folder *folder, const char *name, void *endings, Error *error) {
-    return ends_with_any(name, endings) || link_in(folder, name, error);
+    const Path file = output_path(folder->path.text, name);
+    return ends_with_any(name, endings) || link(file.text, output_path(folder->staging.text, name).text) == 0 ||
+           errno == ENOENT || error_system(error, ERROR_FAILED, "cannot keep %s", file.text);
 }
 
 bool folder_keep_but(const Folder *folder, const char *const *endings, Error *error) {

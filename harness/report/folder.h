@@ -16,10 +16,7 @@ bool folder_open(Folder *folder, const char *path, Error *error);
 // Fails if a file of this name is there and is not the program's. Call it before the run for the names known then.
 bool folder_may_write(const Folder *folder, const char *name, Error *error);
 
-// Carries a file of the present results over into the new ones, if there is such a file.
-bool folder_keep(const Folder *folder, const char *name, Error *error);
-
-// Carries over every file whose name ends in none of `endings`, a list that ends with NULL.
+// Carries over into the new results every file whose name ends in none of `endings`, a list that ends with NULL.
 bool folder_keep_but(const Folder *folder, const char *const *endings, Error *error);
 // Removes the staged files whose names have one of these endings.
 bool folder_drop(const Folder *folder, const char *const *endings, Error *error);

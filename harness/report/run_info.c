@@ -61,13 +61,12 @@ RunInfo run_info_make(const char *command, const Scenario *scenario) {
     return info;
 }
 
-bool run_info_write(const char *folder, const RunInfo *runs, size_t count, Error *error) {
+bool run_info_write(const char *folder, const RunInfo *run, Error *error) {
     FILE *file = output_create(folder, RUN_INFO_FILE, error);
     if (file == NULL)
         return false;
     csv_put_header(file, &run_table);
-    for (size_t i = 0; i < count; i++)
-        csv_put_row(file, NULL, &run_table, &runs[i]);
+    csv_put_row(file, NULL, &run_table, run);
     return output_close(file, true, RUN_INFO_FILE, error);
 }
 

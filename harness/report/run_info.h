@@ -22,8 +22,8 @@ extern const Table run_table;
 // Describes a whole run that starts now on this machine.
 RunInfo run_info_make(const char *command, const Scenario *scenario);
 
-// Writes RUN_INFO_FILE, with one row for each run: a merge of shards has several.
-bool run_info_write(const char *folder, const RunInfo *runs, size_t count, Error *error);
+// Writes RUN_INFO_FILE.
+bool run_info_write(const char *folder, const RunInfo *run, Error *error);
 
 // Writes the resolved scenario under the given file name; `winner` is as for scenario_write.
 bool run_scenario_write(const char *folder, const char *name, const Scenario *scenario, const Case *winner,

@@ -82,7 +82,7 @@ static bool say_best_hashes(Rows rows, Finding *finding) {
 
 static void say_one(Rows point, Finding *finding) {
     const bool exact = rows_mean(point, "fpr_model") == 0 && rows_mean(point, "fpr") == 0;
-    Phrase sentence = phrase("In %s, or %s bits a key, %s ", describe_value(point, "bytes").text,
+    Phrase sentence = phrase("In %s, or %s bits a key, %s", describe_value(point, "bytes").text,
                              describe_value(point, "bits_per_key").text, describe_case(point).text);
     phrase_append(&sentence, " lets %s absent keys through",
                   exact ? "no" : phrase("%s of", describe_value(point, "fpr").text).text);
