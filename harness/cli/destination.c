@@ -22,18 +22,21 @@ Path destination_path(const Arguments *arguments, const Scenario *scenario, bool
 
 static void discard(void *folder) { folder_close(folder); }
 
-static bool nothing_in_the_way(const Folder *folder, const Scenario *scenario, Error *error) {
+bool destination_may_write(const Destination *destination, const Table *const *tables, size_t most, Error *error) {
+    for (size_t i = 0; i < most && tables[i] != NULL; i++)
+        if (!folder_may_write(&destination->folder, phrase("%s.csv", tables[i]->name).text, error))
+            return false;
+    return true;
+}
+
+static bool nothing_in_the_way(const Destination *destination, const Scenario *scenario, Error *error) {
+    const Folder *folder = &destination->folder;
     Case first;
     scenario_case(scenario, 0, &first);
     bool ok = folder_may_write(folder, SCENARIO_FILE, error) && folder_may_write(folder, RUN_INFO_FILE, error);
-    for (ExperimentKind kind = 0; kind < EXPERIMENT_COUNT; kind++) {
-        for (size_t i = 0; ok && first.runs[kind] && i < EXPERIMENT_TABLES && experiments[kind]->tables[i] != NULL;
-             i++) {
-            char name[64];
-            snprintf(name, sizeof name, "%s.csv", experiments[kind]->tables[i]->name);
-            ok = folder_may_write(folder, name, error);
-        }
-    }
+    for (ExperimentKind kind = 0; ok && kind < EXPERIMENT_COUNT; kind++)
+        ok = !first.runs[kind] ||
+             destination_may_write(destination, experiments[kind]->tables, EXPERIMENT_TABLES, error);
     return ok;
 }
 
@@ -50,7 +53,7 @@ bool destination_open(Destination *destination, const char *path, const char *co
     const Folder *folder = &destination->folder;
     destination->info = run_info_make(command, scenario);
     destination->start_ns = clock_ns();
-    return destination_open_folder(destination, path, error) && nothing_in_the_way(folder, scenario, error) &&
+    return destination_open_folder(destination, path, error) && nothing_in_the_way(destination, scenario, error) &&
            run_scenario_write(folder->staging.text, SCENARIO_FILE, scenario, NULL, error);
 }
 
@@ -62,8 +65,7 @@ static bool publish(const Folder *folder, Error *error) {
 }
 
 static bool publish_without_report(const Folder *folder, Error *error) {
-    static const char *const maybe_unfinished[] = {REPORT_FILE, ".svg", ".png", ".gp", NULL};
-    if (folder_drop(folder, maybe_unfinished, error) && publish(folder, error))
+    if (folder_drop(folder, report_endings, error) && publish(folder, error))
         error_prefix(error, "the CSV files are in %s, but their report could not be made: ", folder->path.text);
     error->kind = ERROR_FAILED;
     return false;

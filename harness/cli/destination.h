@@ -24,6 +24,8 @@ Path destination_path(const Arguments *arguments, const Scenario *scenario, bool
 // Call destination_close even if it fails.
 bool destination_open(Destination *destination, const char *path, const char *command, const Scenario *scenario,
                       Error *error);
+// The same check for a command's own tables: `most` of them, or those before a NULL.
+bool destination_may_write(const Destination *destination, const Table *const *tables, size_t most, Error *error);
 
 // Completes the results, which the command has written as CSV, with run.csv, the plots and the report. Then puts them
 // in place of the earlier ones, and prints the summary.

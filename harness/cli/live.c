@@ -89,16 +89,6 @@ static void announce(const Scenario *scenario) {
                     experiments[kind]->name);
 }
 
-static bool may_write_tables(const Folder *folder, Error *error) {
-    for (size_t i = 0; i < LIVE_TABLES; i++) {
-        char name[64];
-        snprintf(name, sizeof name, "%s.csv", live_tables[i]->name);
-        if (!folder_may_write(folder, name, error))
-            return false;
-    }
-    return true;
-}
-
 static bool run_scenario(const Arguments *arguments, const Scenario *scenario, bool *goal_met, Error *error) {
     Case first;
     scenario_case(scenario, 0, &first);
@@ -118,7 +108,7 @@ static bool run_scenario(const Arguments *arguments, const Scenario *scenario, b
     const Path path = destination_path(arguments, scenario, false);
     Destination destination;
     bool ok = destination_open(&destination, path.text, "live", scenario, error) &&
-              may_write_tables(&destination.folder, error);
+              destination_may_write(&destination, live_tables, LIVE_TABLES, error);
     interrupt_push(&(Cleanup){stop, &watch});
     ok = ok && live_run(live, destination.folder.staging.text, &(LiveObserver){show_progress, show_settings, &watch},
                         goal_met, error);

@@ -8,7 +8,6 @@ static const Option steer_option = {"set", "report.NAME=VALUE", "Choose the firs
                                     .repeats = true};
 
 static bool redraw(const Arguments *arguments, const char *path, Reading reading, Error *error) {
-    static const char *const drawn[] = {REPORT_FILE, ".svg", ".png", ".gp", NULL};
     Report *report = report_make(path, reading, error);
     if (report == NULL)
         return false;
@@ -19,7 +18,7 @@ static bool redraw(const Arguments *arguments, const char *path, Reading reading
                   "%s is not on the folder's hidden list of filterbench's files, which a copy may have left behind; "
                   "remove it and the old plots, and try again",
                   output_path(path, REPORT_FILE).text);
-    ok = ok && folder_keep_but(&destination.folder, drawn, error) &&
+    ok = ok && folder_keep_but(&destination.folder, report_endings, error) &&
          destination_show(&destination, report, arguments, error);
     destination_close(&destination);
     report_free(report);

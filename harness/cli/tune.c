@@ -100,8 +100,7 @@ static bool parse_time(const Arguments *arguments, int64_t *time_ns, Error *erro
 }
 
 static bool tune_into_folder(const Arguments *arguments, Tuning tuning, bool *goal_met, Error *error) {
-    static const char *const files[] = {"tune.csv",     "headroom.csv", "heatmap.csv",
-                                        "frontier.csv", TUNED_FILE,     RECOMMENDED_FILE};
+    static const Table *const tables[] = {&tune_table, &headroom_table, &heatmap_table, &frontier_table};
     Path path = destination_path(arguments, tuning.scenario, false);
     // Tuning a scenario does not replace the results of running it.
     if (arguments->operand_count > 0 && arguments_value(arguments, &out_option) == NULL)
@@ -110,10 +109,10 @@ static bool tune_into_folder(const Arguments *arguments, Tuning tuning, bool *go
     Progress progress = progress_start("tune");
     tuning.folder = destination.folder.staging.text;
     tuning.context = &progress;
-    bool ok = destination_open(&destination, path.text, "tune", tuning.scenario, error);
-    for (size_t i = 0; ok && i < LENGTH(files); i++)
-        ok = folder_may_write(&destination.folder, files[i], error);
-    ok = ok && tune_run(&tuning, goal_met, error);
+    bool ok = destination_open(&destination, path.text, "tune", tuning.scenario, error) &&
+              destination_may_write(&destination, tables, LENGTH(tables), error) &&
+              folder_may_write(&destination.folder, TUNED_FILE, error) &&
+              folder_may_write(&destination.folder, RECOMMENDED_FILE, error) && tune_run(&tuning, goal_met, error);
     progress_clear(&progress);
     ok = ok && destination_publish(&destination, arguments, error);
     destination_close(&destination);

@@ -8,6 +8,8 @@
 #include "harness/report/goal.h"
 #include "harness/report/html.h"
 
+const char *const report_endings[] = {REPORT_FILE, ".svg", ".png", ".gp", NULL};
+
 static bool will_write(const Case *c, const Table *table) {
     for (ExperimentKind kind = 0; kind < EXPERIMENT_COUNT; kind++)
         for (size_t i = 0; c->runs[kind] && i < EXPERIMENT_TABLES; i++)

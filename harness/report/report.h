@@ -27,6 +27,7 @@ void report_free(Report *report);
 
 // Writes the plots and REPORT_FILE to the folder's staging area. A plot that fails is no failure, but sets `trouble`.
 bool report_write(Report *report, const Folder *folder, PlotFormats formats, Error *error);
+extern const char *const report_endings[]; // of the names of those files; ends with NULL
 
 // "NAME: QUESTION". The question may be NULL or empty.
 Phrase report_heading(const char *name, const char *question);
