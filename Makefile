@@ -84,6 +84,7 @@ $(TEST_PROGRAMS): %: %.o $(TEST_SUPPORT) $(BUILD)/libfilterbench.a
 	$(Q)$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lcmocka $(LDLIBS)
 
 run-tests: $(CHOSEN_TESTS:%=%.run)
+	$(if $^,,$(error No test matches TESTS="$(TESTS)"; give part of a path under tests/, as in filters/cuckoo))
 	@echo "All $(words $^) test programs passed."
 
 %.run: % $(PROGRAM)

@@ -31,7 +31,6 @@ for purpose in "$@"; do
         program rsvg-convert librsvg2-bin
         program git git
         program pkg-config pkg-config
-        header zlib.h zlib1g-dev
         header bloom.h libbloom-dev
         ;;
     perf)

@@ -1,2 +1,0 @@
-# The real libraries' tables are known by their CRC-32.
-$(BUILD)/tests/filters/twins/test_golden: LDLIBS += -lz
