@@ -57,9 +57,12 @@ static const char *decode(const char *from, const char *end, char *to, size_t si
     return NULL;
 }
 
-// The last @ ends it, since people leave that character unescaped in passwords.
+// The last @ ends it, since people leave that character unescaped in passwords. One in a socket parameter does not, or
+// the rest of the path would pass for a host, and be sent the password.
 static const char *take_login(const char **text, Address *address) {
-    const char *start = *text, *end = *start == '/' ? NULL : strrchr(start, '@');
+    const char *start = *text, *socket = strstr(start, "?socket=");
+    const size_t length = socket != NULL ? (size_t)(socket - start) : strlen(start);
+    const char *end = *start == '/' ? NULL : memrchr(start, '@', length);
     if (end == NULL)
         return NULL;
     *text = end + 1;

@@ -62,11 +62,21 @@ TEST(a_bad_url_is_explained_and_never_quoted) {
     }
 }
 
+TEST(an_at_sign_in_a_socket_s_path_names_no_host) {
+    Error error;
+    Address address;
+    assert_ok(address_parse_mysql("mysql://app@/shop?socket=/home/me@corp/db.sock", "secret", &address, &error));
+    assert_string_equal(address.host, "");
+    assert_string_equal(address.user, "app");
+    assert_string_equal(address.socket, "/home/me@corp/db.sock");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_redis_url_gives_each_part),
         cmocka_unit_test(a_mysql_url_names_a_host_or_a_socket),
         cmocka_unit_test(a_bad_url_is_explained_and_never_quoted),
+        cmocka_unit_test(an_at_sign_in_a_socket_s_path_names_no_host),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
