@@ -108,7 +108,7 @@ static void conclude(Pipeline *pipeline, Pending *pending, const redisReply *rep
 static void take_reply(Pipeline *pipeline, const redisReply *reply) {
     const bool refused = reply->type == REDIS_REPLY_ERROR;
     if (refused && pipeline->error_replies++ == 0)
-        snprintf(pipeline->first_error, sizeof pipeline->first_error, "%s", reply->str);
+        snprintf(pipeline->first_error, sizeof pipeline->first_error, "%.*s", redis_error_length(reply), reply->str);
     if (pipeline->unwanted > 0)
         pipeline->unwanted--;
     else if (!list_is_empty(&pipeline->awaited))

@@ -5,6 +5,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/number.h"
+
+enum { ERROR_SHOWN_BYTES = 300 };
+
 static const struct timeval patience = {.tv_sec = 5};
 
 unsigned redis_greet(redisContext *redis, const Address *address) {
@@ -18,6 +22,11 @@ unsigned redis_greet(redisContext *redis, const Address *address) {
     return count;
 }
 
+int redis_error_length(const redisReply *reply) {
+    const char *quoted = strstr(reply->str, ", with args");
+    return (int)min_u64(ERROR_SHOWN_BYTES, quoted != NULL ? (size_t)(quoted - reply->str) : reply->len);
+}
+
 static redisReply *next_reply(redisContext *redis, Error *error) {
     void *received = NULL;
     if (redisGetReply(redis, &received) != REDIS_OK || received == NULL) {
@@ -27,10 +36,7 @@ static redisReply *next_reply(redisContext *redis, Error *error) {
     redisReply *reply = received;
     if (reply->type != REDIS_REPLY_ERROR)
         return reply;
-    // The reply to an unknown command goes on to quote its arguments, which may be a password.
-    const char *quoted = strstr(reply->str, ", with args");
-    error_set(error, ERROR_FAILED, "Redis answered: %.*s", quoted != NULL ? (int)(quoted - reply->str) : 300,
-              reply->str);
+    error_set(error, ERROR_FAILED, "Redis answered: %.*s", redis_error_length(reply), reply->str);
     if (strncmp(reply->str, "NOAUTH", 6) == 0)
         text_append(error->message, sizeof error->message, " Put the password in " REDIS_PASSWORD_VARIABLE);
     freeReplyObject(reply);

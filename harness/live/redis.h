@@ -26,3 +26,7 @@ bool redis_count_keys(redisContext *redis, uint64_t *count, Error *error);
 
 // Removes the keys that start with NAME and a colon. `name` holds no character that is special in a pattern.
 bool redis_remove_keys(const Address *address, const char *name, Error *error);
+
+// How much of an error reply may be shown. That to an unknown command goes on to quote its arguments, such as a
+// password.
+int redis_error_length(const redisReply *reply);

@@ -111,11 +111,28 @@ TEST(a_database_keeps_its_tables_however_the_run_ends) {
     stop(&mariadb);
 }
 
+TEST(a_password_that_redis_quotes_back_stays_out_of_the_results) {
+    need_live();
+    OwnServer redis = start_redis();
+    REDIS(redis, "ACL", "SETUSER", "app", "on", ">hunter2", "~*", "+@all");
+    const LiveRun run = LIVE_START(STACK "traffic: {duration: 3s, rate: 500/s, updates: 200/s}\n", "--redis",
+                                   scratch_text("unix://app:hunter2@%s", redis.socket));
+    await_traffic(&redis);
+    stop(&redis);
+    redis.process = SERVER("redis-server", "--port", "0", "--unixsocket", redis.socket, "--save", "", "--dir",
+                           scratch_folder(), "--rename-command", "AUTH", "HIDDEN");
+    const LiveResult result = live_finish(run, 3);
+    assert_contains(note_of(&result), "unknown command");
+    assert_nowhere(&run, &result, "hunter2");
+    stop(&redis);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_redis_in_use_is_refused_or_else_left_as_it_was),
         cmocka_unit_test(a_redis_that_fills_up_or_dies_is_counted_and_reported),
         cmocka_unit_test(a_database_keeps_its_tables_however_the_run_ends),
+        cmocka_unit_test(a_password_that_redis_quotes_back_stays_out_of_the_results),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
