@@ -115,6 +115,8 @@ static bool run_scenario(const Arguments *arguments, const Scenario *scenario, b
     progress_clear(&watch.progress);
     Error leftover;
     const bool clean = live_close(live, &leftover);
+    if (!clean && atomic_load(&watch.stopping)) // the signal ends the program before main can print an error
+        fprintf(stderr, "%s\n", phrase("%s", leftover.message).text);
     sem_post(&watch.closed);
     interrupt_pop();
     ok = ok && destination_publish(&destination, arguments, error);

@@ -127,12 +127,25 @@ TEST(a_password_that_redis_quotes_back_stays_out_of_the_results) {
     stop(&redis);
 }
 
+TEST(an_interrupted_run_names_what_it_could_not_remove) {
+    need_live();
+    const OwnServer redis = start_redis();
+    const LiveRun run = LIVE_START(ENDLESS, "--redis", redis.url);
+    await_traffic(&redis);
+    stop(&redis);
+    kill(run.process.id, SIGINT);
+    const Outcome outcome = process_wait(run.process);
+    assert_int_equal(outcome.status, 128 + SIGINT);
+    assert_contains(outcome.err, "may be left in Redis");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_redis_in_use_is_refused_or_else_left_as_it_was),
         cmocka_unit_test(a_redis_that_fills_up_or_dies_is_counted_and_reported),
         cmocka_unit_test(a_database_keeps_its_tables_however_the_run_ends),
         cmocka_unit_test(a_password_that_redis_quotes_back_stays_out_of_the_results),
+        cmocka_unit_test(an_interrupted_run_names_what_it_could_not_remove),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
