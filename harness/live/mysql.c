@@ -1,6 +1,5 @@
 // The MySQL and MariaDB driver. It reads no option file, and leaves nothing to the library's defaults.
 #include <mysql.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -113,20 +112,10 @@ static bool pad(Mysql *mysql, int64_t pad_ns, Error *error) {
 }
 
 static bool query(Session *session, SqlQuery *query, Error *error) {
-    static const char *const around_table[SQL_KINDS][2] = {
-        [SQL_READ] = {"SELECT version, value FROM", "WHERE id = ?"},
-        [SQL_INSERT] = {"INSERT INTO", "VALUES (?, 0, ?)"},
-        [SQL_UPDATE] = {"UPDATE", "SET version = version + 1 WHERE id = ?"},
-    };
     Mysql *mysql = (Mysql *)session;
     MYSQL_STMT **statement = &mysql->statements[query->kind];
-    if (*statement == NULL) {
-        char sql[256];
-        const char *const *parts = around_table[query->kind];
-        snprintf(sql, sizeof sql, "%s %s %s", parts[0], mysql->database->table, parts[1]);
-        if (!prepare(mysql, statement, sql, error))
-            return false;
-    }
+    if (*statement == NULL && !prepare(mysql, statement, sql_statement(mysql->database, query->kind).text, error))
+        return false;
     MYSQL_BIND parameters[] = {bytes_of(query->key), bytes_of(mysql->database->value)};
     if (query->kind == SQL_READ)
         return run(*statement, parameters, error) && fetch(*statement, query, error) &&
@@ -138,7 +127,7 @@ static bool query(Session *session, SqlQuery *query, Error *error) {
 
 static bool prepare_many_rows(Mysql *mysql, Error *error) {
     char sql[128 + ROWS_AN_INSERT * 16] = "";
-    text_append(sql, sizeof sql, "INSERT INTO %s VALUES (?, 0, ?)", mysql->database->table);
+    text_append(sql, sizeof sql, "%s", sql_statement(mysql->database, SQL_INSERT).text);
     for (size_t i = 1; i < ROWS_AN_INSERT; i++)
         text_append(sql, sizeof sql, ", (?, 0, ?)");
     return prepare(mysql, &mysql->many_rows, sql, error);

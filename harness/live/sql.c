@@ -3,6 +3,17 @@
 
 #include <stdio.h>
 
+SqlText sql_statement(const Sql *database, SqlKind kind) {
+    static const char *const around_table[SQL_KINDS][2] = {
+        [SQL_READ] = {"SELECT version, value FROM", "WHERE id = ?"},
+        [SQL_INSERT] = {"INSERT INTO", "VALUES (?, 0, ?)"},
+        [SQL_UPDATE] = {"UPDATE", "SET version = version + 1 WHERE id = ?"},
+    };
+    SqlText sql;
+    snprintf(sql.text, sizeof sql.text, "%s %s %s", around_table[kind][0], database->table, around_table[kind][1]);
+    return sql;
+}
+
 static bool execute_on_table(const Sql *database, Session *session, const char *verb, const char *rest, Error *error) {
     char sql[512];
     snprintf(sql, sizeof sql, "%s %s %s", verb, database->table, rest);

@@ -44,6 +44,13 @@ struct Sql {
     Key value; // of every row
 };
 
+typedef struct {
+    char text[256];
+} SqlText;
+
+// Its parameters are the key and, for an insert, the value.
+SqlText sql_statement(const Sql *database, SqlKind kind);
+
 // Makes the table, and gives it a row for each key. It stops early if `*stopping` is set.
 bool sql_load(const Sql *database, const KeySource *keys, const atomic_bool *stopping, ShortText *version,
               Error *error);

@@ -1,6 +1,5 @@
 // The SQLite driver. The file is temporary, so nothing is synced to disk.
 #include <sqlite3.h>
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/clock.h"
@@ -55,16 +54,9 @@ static ShortText version(Session *session) {
 }
 
 static sqlite3_stmt *statement_for(Sqlite *sqlite, SqlKind kind) {
-    static const char *const around_table[SQL_KINDS][2] = {
-        [SQL_READ] = {"SELECT version, value FROM", "WHERE id = ?1"},
-        [SQL_INSERT] = {"INSERT INTO", "VALUES (?1, 0, ?2)"},
-        [SQL_UPDATE] = {"UPDATE", "SET version = version + 1 WHERE id = ?1"},
-    };
-    if (sqlite->statements[kind] == NULL) {
-        char sql[256];
-        snprintf(sql, sizeof sql, "%s %s %s", around_table[kind][0], sqlite->database->table, around_table[kind][1]);
-        sqlite3_prepare_v2(sqlite->handle, sql, -1, &sqlite->statements[kind], NULL);
-    }
+    if (sqlite->statements[kind] == NULL)
+        sqlite3_prepare_v2(sqlite->handle, sql_statement(sqlite->database, kind).text, -1, &sqlite->statements[kind],
+                           NULL);
     return sqlite->statements[kind];
 }
 
