@@ -8,7 +8,7 @@
 #include "base/memory.h"
 #include "filters/cuckoo_batch.h"
 
-enum { MOST_TABLES = 48 };
+enum { MOST_TABLES = 48, SAMPLED_SLOTS = 1 << 16 };
 
 typedef struct {
     Filter filter;
@@ -289,9 +289,47 @@ static void remove_keys(Filter *filter, const KeyBatch *keys, uint8_t *removed) 
                 cuckoo->search.fruitless = 0;
 }
 
+// A bucket that is its own partner counts twice.
+static unsigned copies_in(const CuckooTable *table, CuckooHome home) {
+    unsigned copies = 0;
+    for (uint32_t slot = 0; slot < 2 * table->slots; slot++)
+        copies += cuckoo_slot(LAYOUT_ANY, table, home.bucket[slot % 2], slot / 2) == home.print;
+    return copies;
+}
+
+// How many fingerprints a table holds if the copies in one pair of buckets count once. A large table is sampled.
+static double distinct_prints(const CuckooTable *table) {
+    double held = 0, distinct = 0;
+    for (uint64_t slot = 0; slot < min_u64(table->buckets * table->slots, SAMPLED_SLOTS); slot++) {
+        const uint64_t bucket = slot / table->slots;
+        const uint64_t print = cuckoo_slot(LAYOUT_ANY, table, bucket, (uint32_t)(slot % table->slots));
+        if (print == 0)
+            continue;
+        const uint64_t partner = cuckoo_partner(LAYOUT_ANY, table, bucket, print);
+        held++;
+        distinct += (partner == bucket ? 2.0 : 1.0) / copies_in(table, (CuckooHome){print, {bucket, partner}});
+    }
+    return held > 0 ? (double)table->stored * distinct / held : 0;
+}
+
+// Keys with the same hash compete for the same slots, so refusals fall mostly on them. The keys that remain then have
+// more distinct hashes than their number suggests, and only the tables can tell how many.
+static double rate_after_refusals(const Cuckoo *cuckoo) {
+    double rejected = 1;
+    for (const CuckooTable *table = cuckoo->tables; table < cuckoo->tables + cuckoo->table_count; table++) {
+        const double chance = cuckoo_match_chance(&table->shape), matching = fmin(distinct_prints(table) * chance, 1);
+        const double hashes = -log1p(-matching) / chance;
+        rejected *= (1 - matching) * fmax(1 - ldexp(hashes, -(int)cuckoo->filter.plan.hasher.bits), 0);
+    }
+    return 1 - rejected;
+}
+
 static void stats(const Filter *filter, FilterStats *stats) {
     const Cuckoo *cuckoo = (const Cuckoo *)filter;
     *stats = totals(cuckoo);
+    const bool hashes_collide = hasher_floor(&filter->plan.hasher, (double)filter->held) > 0.01;
+    if (hashes_collide && !isnan(cuckoo->first_refusal_load))
+        stats->fpr_model = rate_after_refusals(cuckoo);
     stats->peak_bytes = cuckoo->peak_bytes;
     stats->tables = cuckoo->table_count;
     stats->resizes = cuckoo->resizes;

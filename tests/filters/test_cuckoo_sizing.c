@@ -96,6 +96,21 @@ TEST(the_model_follows_narrow_fingerprints_narrow_hashes_overload_and_growth) {
     }
 }
 
+// Refusals fall mostly on keys whose hash is stored already, so the rate is higher than the count of keys implies.
+TEST(the_model_follows_refusals_under_a_narrow_hash) {
+    const char *const cases[] = {"hash_bits=16 bucket_size=1 buckets=100000 growth=none",
+                                 "hash_bits=16 bucket_size=1 growth=rehash",
+                                 "hash_bits=16 bucket_size=1 buckets=20000 growth=chain",
+                                 "hash_bits=17 bucket_size=2 buckets=30001 fingerprint_bits=6 growth=none max_kicks=20",
+                                 "hash_bits=14 buckets=12000 semi_sorted=true growth=none max_kicks=20"};
+    for (size_t i = 0; i < LENGTH(cases); i++) {
+        Filter *filter = ids_filter("cuckoo", cases[i], 120000, 1);
+        assert_true(ids_insert(filter, 0, 0, 120000) > 0);
+        assert_near(filter_stats(filter).fpr_model, ids_rate(filter, 500000), 0.02);
+        filter_destroy(filter);
+    }
+}
+
 // The authors' table of space and rate, at 1/512 of its size.
 TEST(the_published_space_table_holds) {
     const char *const layouts[] = {"fingerprint_bits=12", "fingerprint_bits=13 semi_sorted=true"};
@@ -118,6 +133,7 @@ int main(void) {
         cmocka_unit_test(what_cannot_be_is_refused),
         cmocka_unit_test(sizes_do_not_wrap),
         cmocka_unit_test(the_model_follows_narrow_fingerprints_narrow_hashes_overload_and_growth),
+        cmocka_unit_test(the_model_follows_refusals_under_a_narrow_hash),
         cmocka_unit_test(the_published_space_table_holds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
