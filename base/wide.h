@@ -1,77 +1,47 @@
-// A vector of 64-bit lanes as wide as the instruction set's registers, and what compilers do not derive for it.
+// Words worked on side by side, for loops that must pack or choose among them.
 #pragma once
 
 #include "base/number.h"
 
-#if defined(__AVX2__)
+#if defined(__AVX512DQ__)
 #include <immintrin.h>
-#elif defined(__SSE2__)
-#include <emmintrin.h>
-#elif defined(__aarch64__)
-#include <arm_neon.h>
 #endif
 
-#if defined(__AVX512BW__)
-#define WIDE_BYTES 64
-#elif defined(__AVX2__)
-#define WIDE_BYTES 32
+// Eight words under AVX-512. Narrower vectors would lose to the scalar instructions, so elsewhere it is one word.
+#if defined(__AVX512DQ__)
+typedef uint64_t Wide __attribute__((vector_size(64), may_alias));
 #else
-#define WIDE_BYTES 16
+typedef uint64_t Wide;
 #endif
 
-typedef uint64_t Wide __attribute__((vector_size(WIDE_BYTES)));
-typedef uint32_t WideHalves __attribute__((vector_size(WIDE_BYTES)));
+enum { WIDE_WORDS = sizeof(Wide) / 8 };
 
-// `even` in lanes 0, 2, ... and `odd` in the others.
-ALWAYS_INLINE Wide wide_pairs(uint64_t even, uint64_t odd) {
-#if WIDE_BYTES == 64
-    return (Wide){even, odd, even, odd, even, odd, even, odd};
-#elif WIDE_BYTES == 32
-    return (Wide){even, odd, even, odd};
+// All ones in each word where `a` is at least `b`.
+ALWAYS_INLINE Wide wide_at_least(Wide a, Wide b) { return WIDE_WORDS > 1 ? (Wide)(a >= b) : -(Wide)(a >= b); }
+
+ALWAYS_INLINE Wide wide_choose(Wide mask, Wide where_set, Wide elsewhere) {
+    return (where_set & mask) | (elsewhere & ~mask);
+}
+
+// Bit i says whether word i is not zero.
+ALWAYS_INLINE unsigned wide_nonzero(Wide words) {
+#if defined(__AVX512DQ__)
+    return _mm512_test_epi64_mask((__m512i)words, (__m512i)words);
 #else
-    return (Wide){even, odd};
+    return words != 0;
 #endif
 }
 
-// The 64-bit products of the lanes' low halves.
-ALWAYS_INLINE Wide wide_multiply_low(Wide a, Wide b) {
-#if WIDE_BYTES == 64
-    return (Wide)_mm512_mul_epu32((__m512i)a, (__m512i)b);
-#elif WIDE_BYTES == 32
-    return (Wide)_mm256_mul_epu32((__m256i)a, (__m256i)b);
-#elif defined(__SSE2__)
-    return (Wide)_mm_mul_epu32((__m128i)a, (__m128i)b);
-#elif defined(__aarch64__)
-    return (Wide)vmull_u32(vmovn_u64((uint64x2_t)a), vmovn_u64((uint64x2_t)b));
-#else
-    return (a & UINT32_MAX) * (b & UINT32_MAX);
-#endif
-}
+// A bit for each word of a Wide that is among the first `count`, at least 1, of an array.
+ALWAYS_INLINE unsigned wide_first(size_t count) { return WIDE_WORDS > 1 ? (1U << min_u64(count, WIDE_WORDS)) - 1 : 1; }
 
-// Rearranges the 16 bytes of each pair of lanes into the order 3 12 2 5 14 1 15 0, 11 4 10 13 9 6 8 7.
-ALWAYS_INLINE Wide wide_zip(Wide value) {
-    const Wide order = wide_pairs(UINT64_C(0x000f010e05020c03), UINT64_C(0x070806090d0a040b));
-#if WIDE_BYTES == 64
-    return (Wide)_mm512_shuffle_epi8((__m512i)value, (__m512i)order);
-#elif WIDE_BYTES == 32
-    return (Wide)_mm256_shuffle_epi8((__m256i)value, (__m256i)order);
-#elif defined(__aarch64__)
-    return (Wide)vqtbl1q_u8((uint8x16_t)value, (uint8x16_t)order);
-#elif defined(__SSE2__)
-    // SSE2 moves only pairs of bytes, so first the bytes are paired as the result's even and odd ones will need them.
-    (void)order;
-    const __m128i low = _mm_setr_epi8(-1, 0, -1, 0, 0, 0, 0, 0, -1, 0, -1, 0, 0, 0, 0, 0);
-    const __m128i far = _mm_setr_epi8(0, 0, 0, 0, -1, 0, 0, 0, 0, 0, 0, 0, -1, 0, 0, 0);
-    const __m128i bytes = (__m128i)value, high = _mm_slli_epi16(low, 8);
-    __m128i pairs = ((_mm_srli_epi16(bytes, 8) & low) | (_mm_slli_epi16(bytes, 8) & high)) |
-                    ((_mm_shuffle_epi32(bytes, 0x4e) & far) | (bytes & ~(low | high | far)));
-    pairs = _mm_shufflehi_epi16(_mm_shufflelo_epi16(_mm_shuffle_epi32(pairs, 0x6c), 0x8d), 0xe1);
-    return (Wide)_mm_unpacklo_epi8(_mm_shuffle_epi32(pairs, 0x08),
-                                   _mm_shufflelo_epi16(_mm_shuffle_epi32(pairs, 0x0d), 0xd2));
+// Stores the words whose bits are set in `chosen` side by side, and returns how many. It writes a whole Wide.
+ALWAYS_INLINE unsigned wide_pack(uint64_t *out, Wide words, unsigned chosen) {
+#if defined(__AVX512DQ__)
+    _mm512_storeu_si512(out, _mm512_mask_compress_epi64((__m512i)words, (__mmask8)chosen, (__m512i)words));
+    return (unsigned)__builtin_popcount(chosen);
 #else
-    Wide zipped = value;
-    for (unsigned i = 0; i < sizeof value; i++)
-        ((uint8_t *)&zipped)[i] = ((const uint8_t *)&value)[((const uint8_t *)&order)[i]];
-    return zipped;
+    *out = words;
+    return chosen;
 #endif
 }

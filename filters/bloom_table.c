@@ -1,6 +1,8 @@
 // The operations of a filter with one Bloom table that are the same for bits, blocks and counters.
 #include "filters/bloom_table.h"
 
+#include "base/select.h"
+
 bool bloom_table_create(BloomTable *table, BloomShape shape, unsigned cell_bits, Error *error) {
     *table = (BloomTable){.shape = shape, .cell_bits = cell_bits, .bytes = shape.cells / (8 / cell_bits)};
     table->words = memory_table(table->bytes, error);
@@ -16,15 +18,11 @@ bool bloom_create(Filter *filter, Error *error) {
 void bloom_destroy(Filter *filter) { memory_free(((Bloom *)filter)->table.words, filter->plan.bytes); }
 
 static uint64_t count_used(const BloomTable *table) {
-    const uint64_t nibbles = UINT64_C(0x1111111111111111), bytes = UINT64_C(0x0101010101010101);
     uint64_t used = 0;
-    for (uint64_t at = 0; at < table->bytes; at += sizeof(uint64_t)) {
-        uint64_t word;
-        memcpy(&word, (const char *)table->words + at, sizeof word);
-        word = (word & nibbles) + (word >> 1 & nibbles) + (word >> 2 & nibbles) + (word >> 3 & nibbles);
-        if (table->cell_bits > 1)
-            word = (word + 7 * nibbles) >> 3 & nibbles;
-        used += ((word + (word >> 4)) & 15 * bytes) * bytes >> 56;
+    for (uint64_t i = 0; i < table->bytes / sizeof *table->words; i++) {
+        const uint64_t word = table->words[i];
+        used +=
+            select_count(table->cell_bits == 1 ? word : (word | word >> 1 | word >> 2 | word >> 3) & EACH_BYTE(0x11));
     }
     return used;
 }

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/packed.h"
-#include "base/select.h"
 #include "base/vector.h"
+#include "base/wide.h"
 #include "filters/bloom_model.h"
 #include "filters/kernel.h"
 

@@ -2,14 +2,14 @@
 // four rows of four lanes. A vector here holds half a row of several keys, so wider registers hash more keys at once.
 #pragma once
 
-#include "base/wide.h"
+#include "base/pairs.h"
 #include "filters/twins/twin.h"
 
-enum { HIGHWAY_KEYS = WIDE_BYTES / 16, HIGHWAY_PACKET = 32, HIGHWAY_ROUNDS = 6 };
+enum { HIGHWAY_KEYS = PAIRS_BYTES / 16, HIGHWAY_PACKET = 32, HIGHWAY_ROUNDS = 6 };
 
 // Lanes 0 and 1, or 2 and 3, of each row. The halves meet only in the final rounds.
 typedef struct {
-    Wide p, q, x, y;
+    Pairs p, q, x, y;
 } HighwayHalf;
 
 typedef union {
@@ -19,20 +19,20 @@ typedef union {
 
 // The padded last packet of each key of a group, by halves, and how many bytes of the key it stands for.
 typedef struct {
-    Wide half[2], length;
+    Pairs half[2], length;
 } HighwayTails;
 
-ALWAYS_INLINE HighwayHalf highway_start(Wide p, Wide q, Wide key) {
+ALWAYS_INLINE HighwayHalf highway_start(Pairs p, Pairs q, Pairs key) {
     return (HighwayHalf){p, q, p ^ key, q ^ (key << 32 | key >> 32)};
 }
 
-ALWAYS_INLINE void highway_absorb(HighwayHalf *half, Wide words) {
+ALWAYS_INLINE void highway_absorb(HighwayHalf *half, Pairs words) {
     half->y += half->p + words;
-    half->p ^= wide_multiply_low(half->y, half->x >> 32);
+    half->p ^= pairs_multiply_low(half->y, half->x >> 32);
     half->x += half->q;
-    half->q ^= wide_multiply_low(half->x, half->y >> 32);
-    half->x += wide_zip(half->y);
-    half->y += wide_zip(half->x);
+    half->q ^= pairs_multiply_low(half->x, half->y >> 32);
+    half->x += pairs_zip(half->y);
+    half->y += pairs_zip(half->x);
 }
 
 ALWAYS_INLINE uint64_t highway_four_bytes(const uint8_t *bytes) {
@@ -65,17 +65,17 @@ ALWAYS_INLINE void highway_pad(Key key, HighwayTails *tails, size_t slot) {
 ALWAYS_INLINE void highway_group(const Key *keys, size_t count, const HighwayTails *tails, size_t length,
                                  HighwayState *state) {
     HighwayHalf halves[2] = {
-        highway_start(wide_pairs(0xdbe6d5d5fe4cce2f, 0xa4093822299f31d0),
-                      wide_pairs(0x3bd39e10cb0ef593, 0xc0acf169b5f18a8c),
-                      wide_pairs(0x9e3779b97f4a7c15, 0xf39cc0605cedc834)),
-        highway_start(wide_pairs(0x13198a2e03707344, 0x243f6a8885a308d3),
-                      wide_pairs(0xbe5466cf34e90c6c, 0x452821e638d01377),
-                      wide_pairs(0x1082276bf3a27251, 0xf86c6a11d0c18e95)),
+        highway_start(pairs_of(0xdbe6d5d5fe4cce2f, 0xa4093822299f31d0),
+                      pairs_of(0x3bd39e10cb0ef593, 0xc0acf169b5f18a8c),
+                      pairs_of(0x9e3779b97f4a7c15, 0xf39cc0605cedc834)),
+        highway_start(pairs_of(0x13198a2e03707344, 0x243f6a8885a308d3),
+                      pairs_of(0xbe5466cf34e90c6c, 0x452821e638d01377),
+                      pairs_of(0x1082276bf3a27251, 0xf86c6a11d0c18e95)),
     };
     for (size_t end = HIGHWAY_PACKET; end <= length; end += HIGHWAY_PACKET) {
 #pragma GCC unroll 2
         for (size_t side = 0; side < 2; side++) {
-            Wide words = {0};
+            Pairs words = {0};
             for (size_t slot = 0; slot < count; slot++)
                 if (keys[slot].length >= end)
                     memcpy((uint8_t *)&words + 16 * slot, keys[slot].bytes + end - HIGHWAY_PACKET + 16 * side, 16);
@@ -83,12 +83,12 @@ ALWAYS_INLINE void highway_group(const Key *keys, size_t count, const HighwayTai
         }
     }
     if (length % HIGHWAY_PACKET != 0) {
-        const WideHalves turn = (WideHalves)tails->length;
+        const PairsHalves turn = (PairsHalves)tails->length;
 #pragma GCC unroll 2
         for (size_t side = 0; side < 2; side++) {
-            const WideHalves y = (WideHalves)halves[side].y;
+            const PairsHalves y = (PairsHalves)halves[side].y;
             halves[side].x += tails->length;
-            halves[side].y = (Wide)(y << turn | y >> (-turn & 31));
+            halves[side].y = (Pairs)(y << turn | y >> (-turn & 31));
             highway_absorb(&halves[side], tails->half[side]);
         }
     }
@@ -103,7 +103,7 @@ ALWAYS_INLINE void highway_finish(HighwayState *states, size_t groups) {
         for (HighwayState *state = states; state < states + groups; state++) {
             HighwayHalf first = state->halves[0], second = state->halves[1];
             for (int round = 0; round < a_turn; round++) {
-                const Wide low = first.x, high = second.x;
+                const Pairs low = first.x, high = second.x;
                 highway_absorb(&first, high << 32 | high >> 32);
                 highway_absorb(&second, low << 32 | low >> 32);
             }
@@ -140,7 +140,7 @@ static inline void highway_hash(const Key *keys, size_t count, TwinHash *restric
     highway_finish(states, divide_up(count, HIGHWAY_KEYS));
     for (size_t first = 0; first < count; first += HIGHWAY_KEYS) {
         const HighwayHalf *halves = states[first / HIGHWAY_KEYS].halves;
-        const Wide sums = halves[0].x + halves[0].p + halves[1].y + halves[1].q;
+        const Pairs sums = halves[0].x + halves[0].p + halves[1].y + halves[1].q;
         for (size_t slot = 0; slot < HIGHWAY_KEYS && first + slot < count; slot++)
             hashes[first + slot] = (TwinHash){sums[2 * slot], sums[2 * slot + 1]};
     }
