@@ -31,5 +31,5 @@ static inline bool error_no_memory(Error *error) {
     return false;
 }
 
-// Adds a remark to a row's note, after a semicolon if it has one already.
+// Adds a remark to a row's note, after a semicolon if it has one already. An empty remark adds nothing.
 void note_add(char note[NOTE_BYTES], const char *format, ...) __attribute__((format(printf, 2, 3)));

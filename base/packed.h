@@ -40,12 +40,7 @@ static inline void packed_flip(uint8_t *table, uint64_t first_bit, uint64_t chan
     memcpy(table + first_bit / 8, &word, sizeof word);
 }
 
-// Field `index` of a table whose fields all have `bits` bits, 1 to PACKED_MOST_BITS.
-static inline uint64_t packed_get(const uint8_t *table, uint64_t index, unsigned bits) {
-    return packed_window(table, index * bits) & packed_mask(bits);
-}
-
-// `value` must fit in `bits` bits.
-static inline void packed_set(uint8_t *table, uint64_t index, unsigned bits, uint64_t value) {
-    packed_flip(table, index * bits, packed_get(table, index, bits) ^ value);
+// Replaces the `bits` bits from `first_bit` on, 1 to PACKED_MOST_BITS, with `value`, which must fit.
+ALWAYS_INLINE void packed_write(uint8_t *table, uint64_t first_bit, unsigned bits, uint64_t value) {
+    packed_flip(table, first_bit, (packed_window(table, first_bit) & packed_mask(bits)) ^ value);
 }

@@ -52,8 +52,7 @@ bool parallel_run(const Parallel *parallel, Error *error) {
     while (pool.working > 0) {
         if (parallel->tick != NULL)
             parallel->tick(parallel->context, pool.ended);
-        const int64_t wake_ns = clock_ns() + tick_ns;
-        const struct timespec wake = {wake_ns / SECOND_NS, wake_ns % SECOND_NS};
+        const struct timespec wake = clock_span(clock_ns() + tick_ns);
         pthread_cond_clockwait(&pool.idle, &pool.lock, CLOCK_MONOTONIC, &wake);
     }
     pthread_mutex_unlock(&pool.lock);

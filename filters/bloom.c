@@ -43,7 +43,7 @@ ALWAYS_INLINE bool probe(const Filter *filter, Place place) {
     return bloom_test(&((const Bloom *)filter)->table, 1, place.word[0]);
 }
 
-static const Steps steps = {.words = 1, .locate = bloom_locate, .probe = probe};
+static const Steps steps = {.words = 1, .locate = kernel_keep_hash, .probe = probe};
 
 static void lookup(const Filter *filter, const KeyBatch *keys, LookupMode mode, uint8_t *found) {
     bloom_lookup(&steps, filter, &((const Bloom *)filter)->table, 1, 1, keys, mode, found);

@@ -265,11 +265,6 @@ ALWAYS_INLINE void bloom_change(Bloom *bloom, unsigned cell_bits, const KeyBatch
         bloom_change_block(&bloom->table, cell_bits, hashes, count, change, statuses + first);
 }
 
-ALWAYS_INLINE Place bloom_locate(const Filter *filter, uint64_t hash) {
-    (void)filter;
-    return (Place){{hash}};
-}
-
 // A whole FilterType.lookup for keys that are in any of `table_count` tables. `steps` serves single keys.
 ALWAYS_INLINE void bloom_lookup(const Steps *steps, const Filter *filter, const BloomTable *tables, size_t table_count,
                                 unsigned cell_bits, const KeyBatch *keys, LookupMode mode, uint8_t *found) {

@@ -219,12 +219,6 @@ static bool insert(Filter *filter, const KeyBatch *keys, const KeySource *held, 
     return true;
 }
 
-// One key at a time, a Place is just the hash.
-ALWAYS_INLINE Place locate(const Filter *filter, uint64_t hash) {
-    (void)filter;
-    return (Place){{hash}};
-}
-
 ALWAYS_INLINE bool probe_as(CuckooLayout layout, const Filter *filter, Place place) {
     const Cuckoo *cuckoo = (const Cuckoo *)filter;
     bool found = false;
@@ -240,9 +234,11 @@ ALWAYS_INLINE bool probe_sorted(const Filter *filter, Place place) { return prob
 ALWAYS_INLINE bool probe_pair(const Filter *filter, Place place) { return probe_as(LAYOUT_PAIR, filter, place); }
 static bool probe_any(const Filter *filter, Place place) { return probe_as(LAYOUT_ANY, filter, place); }
 
-static const Steps word_steps = {1, locate, .probe = probe_word}, bytes_steps = {1, locate, .probe = probe_bytes},
-                   sorted_steps = {1, locate, .probe = probe_sorted}, pair_steps = {1, locate, .probe = probe_pair},
-                   any_steps = {1, locate, .probe = probe_any};
+static const Steps word_steps = {1, kernel_keep_hash, .probe = probe_word},
+                   bytes_steps = {1, kernel_keep_hash, .probe = probe_bytes},
+                   sorted_steps = {1, kernel_keep_hash, .probe = probe_sorted},
+                   pair_steps = {1, kernel_keep_hash, .probe = probe_pair},
+                   any_steps = {1, kernel_keep_hash, .probe = probe_any};
 
 static void lookup_batch(const Cuckoo *cuckoo, const KeyBatch *keys, uint8_t *restrict found) {
     CuckooBlock block;

@@ -173,10 +173,6 @@ ALWAYS_INLINE uint64_t cuckoo_slot(CuckooLayout layout, const CuckooTable *table
     return cuckoo_group(layout, table, first_bit, 0) >> slot * table->bits & table->print_most;
 }
 
-ALWAYS_INLINE void cuckoo_write(const CuckooTable *table, uint64_t first_bit, unsigned bits, uint64_t value) {
-    packed_flip(table->memory, first_bit, (packed_window(table->memory, first_bit) & packed_mask(bits)) ^ value);
-}
-
 // Rewrites a semi-sorted bucket of one group.
 ALWAYS_INLINE void cuckoo_write_sorted(const CuckooTable *table, uint64_t first_bit, uint64_t slots) {
     const unsigned tail_bits = table->bits - SEMISORT_HEAD_BITS;
@@ -186,7 +182,7 @@ ALWAYS_INLINE void cuckoo_write_sorted(const CuckooTable *table, uint64_t first_
     uint64_t stored = semisort_encode(prints, tail_bits);
     for (unsigned slot = 0; slot < SEMISORT_SLOTS; slot++)
         stored |= (prints[slot] & packed_mask(tail_bits)) << (SEMISORT_CODE_BITS + slot * tail_bits);
-    cuckoo_write(table, first_bit, table->bucket_bits, stored);
+    packed_write(table->memory, first_bit, table->bucket_bits, stored);
 }
 
 // cuckoo_flip for a semi-sorted bucket of any width. It is out of line to keep the kernels small.
@@ -200,9 +196,9 @@ __attribute__((noinline, unused)) static void cuckoo_flip_sorted(const CuckooTab
     uint64_t prints[SEMISORT_SLOTS];
     for (uint32_t slot = 0; slot < SEMISORT_SLOTS; slot++)
         prints[slot] = cuckoo_group(LAYOUT_ANY, table, first_bit, slot) ^ (slot == group ? change : 0);
-    cuckoo_write(table, first_bit, SEMISORT_CODE_BITS, semisort_encode(prints, tail_bits));
+    packed_write(table->memory, first_bit, SEMISORT_CODE_BITS, semisort_encode(prints, tail_bits));
     for (uint32_t slot = 0; slot < SEMISORT_SLOTS; slot++)
-        cuckoo_write(table, first_bit + cuckoo_group_start(LAYOUT_ANY, table, slot), tail_bits,
+        packed_write(table->memory, first_bit + cuckoo_group_start(LAYOUT_ANY, table, slot), tail_bits,
                      prints[slot] & packed_mask(tail_bits));
 }
 

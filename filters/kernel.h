@@ -35,6 +35,12 @@ typedef struct {
     void (*probe_group)(const Filter *filter, const Places *places, size_t first, uint8_t *answers);
 } Steps;
 
+// The `locate` of a design whose probe works from the hash itself.
+ALWAYS_INLINE Place kernel_keep_hash(const Filter *filter, uint64_t hash) {
+    (void)filter;
+    return (Place){{hash}};
+}
+
 // An insert or a remove of one located key; it returns the status. It must not move other keys' places.
 typedef uint8_t Change(Filter *filter, Place place);
 

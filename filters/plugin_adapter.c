@@ -47,8 +47,7 @@ static bool plan(FilterPlan *plan, Error *error) {
     if (request.memory_bytes > 0 && sized.bytes > request.memory_bytes + BUDGET_SLACK_BYTES)
         return error_set(error, ERROR_UNFIT, "it needs %s, more than the budget of %s",
                          text_bytes((double)sized.bytes).text, text_bytes((double)request.memory_bytes).text);
-    if (sized.message[0] != '\0')
-        note_add(plan->note, "%s", sized.message);
+    note_add(plan->note, "%s", sized.message);
     plan->bytes = sized.bytes;
     plan->hashes = sized.hashes;
     plan->fingerprint_bits = sized.fingerprint_bits;

@@ -130,7 +130,7 @@ static bool insert(Filter *filter, const KeyBatch *keys, const KeySource *held, 
         if (bloom->room > 0) {
             fill_newest(bloom, hashes, count, statuses + first);
             first += count;
-        } else if (probe(filter, bloom_locate(filter, hashes[0]))) {
+        } else if (probe(filter, kernel_keep_hash(filter, hashes[0]))) {
             statuses[first++] = INSERT_PRESENT;
         } else if (bloom->layer_count == LAYERS_MOST) {
             statuses[first++] = INSERT_REFUSED;
@@ -141,7 +141,7 @@ static bool insert(Filter *filter, const KeyBatch *keys, const KeySource *held, 
     return true;
 }
 
-static const Steps steps = {.words = 1, .locate = bloom_locate, .probe = probe};
+static const Steps steps = {.words = 1, .locate = kernel_keep_hash, .probe = probe};
 
 static void lookup(const Filter *filter, const KeyBatch *keys, LookupMode mode, uint8_t *found) {
     const ScalableBloom *bloom = (const ScalableBloom *)filter;

@@ -64,7 +64,7 @@ typedef struct {
 ALWAYS_INLINE void twin_lookup(const TwinSteps *steps, const Filter *filter, const KeyBatch *keys, LookupMode mode,
                                uint8_t *found) {
     TwinHash hashes[TWIN_BLOCK];
-    if (mode == LOOKUP_BATCH && keys->count > 1) {
+    if (kernel_wants_batch(keys, mode)) {
         for (size_t first = 0; first < keys->count; first += TWIN_BLOCK) {
             const KeyBatch block = twin_block(keys, first);
             steps->hash(filter, &block, hashes);

@@ -3,8 +3,6 @@
 
 #include "harness/sim/settings.h"
 
-enum { BREAKER_WINDOW_MOST = 4096 };
-
 typedef struct {
     uint64_t window; // 0 with no breaker
     uint64_t failures_to_open;

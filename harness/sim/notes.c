@@ -10,10 +10,8 @@ static void describe_filter(const Sim *sim, TrafficRow *row) {
         return;
     row->filter_refused = keeper->refused + keeper->serving.refused;
     row->filter_pause_ms = (double)keeper->longest_pause_ns / MILLISECOND_NS;
-    if (filter->note[0] != '\0')
-        note_add(row->note, "%s", filter->note);
-    if (keeper->note[0] != '\0')
-        note_add(row->note, "%s", keeper->note);
+    note_add(row->note, "%s", filter->note);
+    note_add(row->note, "%s", keeper->note);
     if (row->filter_refused > 0)
         note_add(row->note, "the filter refused %s rows", text_count((double)row->filter_refused).text);
     if (keeper->saw_insert && filter->spec.type->insert == NULL)

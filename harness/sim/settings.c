@@ -162,7 +162,7 @@ static const Setting database_list[] = {
      "A circuit breaker opens when this share of the last `breaker_window` queries timed out or were refused.",
      .above_low = true, .off = "none"},
     {"breaker_window", SETTING_COUNT, DATABASE(breaker_window), "100", "How many queries the breaker judges by.",
-     .low = 1, .high = 4096},
+     .low = 1, .high = BREAKER_WINDOW_MOST},
     {"breaker_open", SETTING_TIME, DATABASE(breaker_open_ns), "5s",
      "How long an open breaker fails every read at once. It then lets one trial query through.", .above_low = true},
 };

@@ -49,6 +49,8 @@ typedef struct {
     bool fill_on_insert;
 } CacheSettings;
 
+enum { BREAKER_WINDOW_MOST = 4096 };
+
 typedef enum { SERVICE_LOGNORMAL, SERVICE_EXPONENTIAL, SERVICE_FIXED } ServiceDistribution;
 typedef enum { ABANDONED_DROP, ABANDONED_RUN } Abandoned;
 

@@ -6,9 +6,9 @@
 
 TEST(fields_lie_lowest_bit_first) {
     uint8_t table[5 + TABLE_SLACK] = {0};
-    packed_set(table, 0, 12, 0xabc);
-    packed_set(table, 1, 12, 0xdef);
-    packed_set(table, 2, 12, 0x123);
+    packed_write(table, 0, 12, 0xabc);
+    packed_write(table, 12, 12, 0xdef);
+    packed_write(table, 24, 12, 0x123);
     assert_memory_equal(table, "\xbc\xfa\xde\x23\x01", 6);
     assert_int_equal(packed_bytes(3, 12), 5);
     assert_int_equal(packed_bytes(UINT64_C(1) << 61, 32), UINT64_C(1) << 63);
@@ -23,9 +23,9 @@ TEST(a_write_leaves_its_neighbours_alone) {
         for (int round = 0; round < 200; round++) {
             const uint64_t index = pcg_next(&pcg) % FIELDS;
             plain[index] = pcg_next(&pcg) >> (64 - bits);
-            packed_set(table, index, bits, plain[index]);
+            packed_write(table, index * bits, bits, plain[index]);
             for (size_t i = 0; i < FIELDS; i++)
-                assert_int_equal(packed_get(table, i, bits), plain[i]);
+                assert_int_equal(packed_window(table, i * bits) & packed_mask(bits), plain[i]);
         }
     }
 }
