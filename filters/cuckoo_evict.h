@@ -28,9 +28,9 @@ typedef struct {
     uint64_t fruitless; // slots tried since a search last succeeded or a key was removed
     CuckooChain last;   // of the latest search
     bool busy;          // many of the latest inserts had to search
-    uint64_t *chains;   // how many had each length above 0
+    uint64_t *chains;   // how many inserts had each length
     uint64_t loops;
-    CuckooMove *moves; // room for max_kicks + CUCKOO_MOST_SLOTS
+    CuckooMove *moves; // room for max_kicks
     uint32_t *seen;    // room for 4 * max_kicks
     uint8_t *marks;    // SEARCH_MARKS: the insert that last kicked in a bucket, roughly. It clears most chains of loops
 } CuckooSearch;

@@ -17,6 +17,6 @@ void filter_copy_free(FilterCopy *copy);
 // if that is more. ERROR_UNFIT if it cannot be made, and then there is no filter.
 bool filter_copy_build(FilterCopy *copy, uint64_t rows, Error *error);
 
-// Each does nothing where the filter cannot, or has no need to. `indexes` may be reordered.
+// Each does nothing where the filter cannot, or has no need to. `indexes` may be overwritten.
 bool filter_copy_insert(FilterCopy *copy, KeyIndex *indexes, size_t count, KeyBuffer *buffer, Error *error);
 bool filter_copy_remove(FilterCopy *copy, KeyIndex index, KeyBuffer *buffer, Error *error);

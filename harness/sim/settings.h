@@ -111,7 +111,7 @@ typedef struct {
 
 extern const char *const event_type_names[]; // in the order of EventType; ends with NULL
 extern const char *const event_type_help[];  // what each does
-extern const char *const abandoned_names[];  // likewise
+extern const char *const abandoned_names[];  // in the order of Abandoned; ends with NULL
 extern const SettingTable traffic_settings, cache_settings, database_settings, deployment_settings, event_settings;
 
 static inline int64_t time_after(int64_t time_ns, int64_t length_ns) {
