@@ -54,7 +54,9 @@ enum { KEY_SLACK = 32 };
 // For keys of up to `longest` bytes. Release it with free(). NULL on failure.
 KeyBuffer *key_buffer_create(size_t longest, Error *error);
 
-// Writes `id` in decimal and returns its length, at most 20. It may write up to 24 bytes.
+enum { ID_DIGITS = 20, ID_DECIMAL_BYTES = 24 };
+
+// Writes `id` in decimal and returns its length, at most ID_DIGITS. It may write up to ID_DECIMAL_BYTES.
 size_t key_decimal(uint64_t id, uint8_t *out);
 
 // A sequence of keys that can be read any number of times. It has no state of its own, so a copy with a smaller

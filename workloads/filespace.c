@@ -7,7 +7,7 @@
 #include "base/memory.h"
 #include "workloads/input/cell.h"
 
-enum { ID_DIGITS = 20, CHUNK = 256 };
+enum { CHUNK = 256 };
 
 static uint64_t taken_count(const KeyFile *file) { return file->rows.count + file->absent.count; }
 static uint64_t later_rows(const KeySpace *space) { return space->total - space->file->rows.count; }

@@ -21,7 +21,7 @@ static bool read_keys(Reader *reader, Records *records, KeySet *set, const KeySe
             continue;
         keyset_find(rows, &keys, numbers);
         for (size_t i = 0; i < keys.count; i++) {
-            uint8_t digits[24];
+            uint8_t digits[ID_DECIMAL_BYTES];
             if (numbers[i] != KEYSET_MISSING)
                 return error_setting(
                     error, "keys.absent_file", "%s holds '%s', which is in keys.file too and so is not absent", name,
@@ -49,7 +49,7 @@ static void measure_ids(KeyFile *file) {
     uint64_t digits = 0;
     file->lowest = UINT64_MAX;
     for (uint64_t i = 0; i < file->rows.count; i++) {
-        uint8_t text[24];
+        uint8_t text[ID_DECIMAL_BYTES];
         file->lowest = min_u64(file->lowest, file->rows.words[i]);
         file->highest = max_u64(file->highest, file->rows.words[i]);
         digits += key_decimal(file->rows.words[i], text);

@@ -6,8 +6,9 @@
 
 #include "base/hash.h"
 #include "workloads/filespace.h"
+#include "workloads/input/cell.h"
 
-enum { ID_DIGITS = 20, UUID_LENGTH = 36 };
+enum { UUID_LENGTH = 36 };
 
 // Ids stay within a signed 64-bit column, as in SQL and Java.
 static const uint64_t id_limit = UINT64_C(1) << 63;
@@ -108,8 +109,7 @@ static KeyProfile describe(const KeySpace *space, uint64_t id_range) {
     profile.longest = space->prefix_length + (uuid ? UUID_LENGTH : ID_DIGITS);
     const uint64_t spread = settings->layout == LAYOUT_RANDOM ? id_range : space->rows;
     profile.mean_length = (double)space->prefix_length + (uuid ? UUID_LENGTH : mean_digits(settings->first, spread));
-    for (size_t i = 0; i < space->prefix_length; i++)
-        profile.ascii &= (unsigned char)settings->prefix[i] < 128;
+    profile.ascii = settings->prefix == NULL || cell_is_ascii(cell_of(settings->prefix));
     return profile;
 }
 

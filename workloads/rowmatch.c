@@ -113,7 +113,7 @@ bool rowmatch_check(RowMatch *match, const KeySet *seen, Error *error) {
     if (match->plausible || seen->count == 0)
         return true;
     const Shown theirs = cell_show(key);
-    uint8_t digits[24];
+    uint8_t digits[ID_DECIMAL_BYTES];
     const KeyBatch row = keyspace_run(rows, 0, 1, match->buffer);
     const Shown ours = cell_show(row.text != NULL ? row.text[0] : (Key){digits, key_decimal(row.ids[0], digits)});
     return error_setting(error, "trace.file",

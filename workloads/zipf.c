@@ -13,8 +13,8 @@ static double relative_weight(const Zipf *zipf, uint64_t rank, uint64_t first) {
 
 // Vose's method. `weights` has a mean of 1.
 static void build_columns(Zipf *zipf, double *weights, uint32_t count) {
-    uint32_t order[ZIPF_GROUPS], light = 0,
-                                 heavy = count; // light columns stack up from 0, heavy ones down from the end
+    uint32_t order[ZIPF_GROUPS]; // light columns stack up from 0, heavy ones down from the end
+    uint32_t light = 0, heavy = count;
     for (uint32_t i = 0; i < count; i++) {
         order[weights[i] < 1 ? light++ : --heavy] = i;
         zipf->columns[i].threshold = 0;
