@@ -144,7 +144,7 @@ static bool check_unambiguous(SettingKind kind, const char *text, const Numeral 
         return error_set(error, ERROR_INPUT, "'%s' has a comma: write decimals with a point", text);
     if ((kind == SETTING_COUNT || kind == SETTING_SIZE || kind == SETTING_RATE) && (bare || numeral->unit[0] == '/') &&
         numeral->decimals == 3 && !numeral->exponent && numeral->whole_digits <= 3 && numeral->plain[0] > '0')
-        return error_set(error, ERROR_INPUT, "'%s' could be a decimal or thousands: write thousands as 1000 or 1k",
+        return error_set(error, ERROR_INPUT, "'%s' could be a decimal or thousands: write 1500 or 1.5k, or else 1.5000",
                          text);
     return true;
 }
@@ -201,7 +201,9 @@ ShortText units_spell(SettingKind kind, long double amount) {
         snprintf(out.text, sizeof out.text, "%.*Lg%s%s", precision, amount / best->scale, best->name,
                  is_rate ? "/s" : "");
         if (reads_back(kind, out.text, amount))
-            break;
+            return out;
     }
+    // Only a rate with exactly three decimals is left, which could be taken for thousands.
+    snprintf(out.text, sizeof out.text, "%.4Lf/s", amount);
     return out;
 }

@@ -10,13 +10,15 @@ const char *destination_parent(const Arguments *arguments) {
     return out != NULL ? out : "results";
 }
 
-Path destination_path(const Arguments *arguments, const Scenario *scenario, bool several) {
+Path destination_path(const Arguments *arguments, const Scenario *scenario, bool several, const char *ending) {
     const char *out = arguments_value(arguments, &out_option);
     Case first;
     scenario_case(scenario, 0, &first);
     Path path = output_path(destination_parent(arguments), folder_name_for(first.name).text);
     if (out != NULL && !several)
         snprintf(path.text, sizeof path.text, "%s", out);
+    else if (!several)
+        text_append(path.text, sizeof path.text, "%s", ending);
     return path;
 }
 

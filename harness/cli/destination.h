@@ -17,8 +17,9 @@ typedef struct {
 
 // The folder that holds the results folders of several scenarios.
 const char *destination_parent(const Arguments *arguments);
-// results/NAME, or as --out says. `several` is whether the command runs more than one scenario.
-Path destination_path(const Arguments *arguments, const Scenario *scenario, bool several);
+// results/NAME, or as --out says. `several` is whether the command runs more than one scenario. `ending` follows NAME
+// in results/, so that tuning a scenario, running it live or running one shard never replaces its other results.
+Path destination_path(const Arguments *arguments, const Scenario *scenario, bool several, const char *ending);
 
 // Opens the folder, checks that no file of the user's is in the way, and writes the resolved scenario.
 // Call destination_close even if it fails.

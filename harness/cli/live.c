@@ -105,7 +105,7 @@ static bool run_scenario(const Arguments *arguments, const Scenario *scenario, b
         return false;
     announce(scenario);
     sem_init(&watch.closed, 0, 0);
-    const Path path = destination_path(arguments, scenario, false);
+    const Path path = destination_path(arguments, scenario, false, "-live");
     Destination destination;
     bool ok = destination_open(&destination, path.text, "live", scenario, error) &&
               destination_may_write(&destination, live_tables, LIVE_TABLES, error);

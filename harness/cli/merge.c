@@ -20,7 +20,7 @@ static bool spares_shards(const Arguments *arguments, const char *path, Error *e
 static bool join(const Arguments *arguments, Results *const *shards, Digest *digest, Error *error) {
     const size_t count = arguments->operand_count;
     const char *out = arguments_value(arguments, &into_option);
-    const Path fallback = destination_path(arguments, shards[0]->scenario, false);
+    const Path fallback = destination_path(arguments, shards[0]->scenario, false, "");
     const char *path = out != NULL ? out : fallback.text;
     if (!spares_shards(arguments, path, error))
         return false;

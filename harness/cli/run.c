@@ -26,9 +26,9 @@ static bool load_all(const Arguments *arguments, const Registry *registry, Loade
     for (size_t i = 0; i < arguments->operand_count; i++) {
         if (!options_load(arguments, (ScenarioSource){arguments->operands[i], .registry = registry}, &loaded[i], error))
             return false;
-        const Path path = destination_path(arguments, loaded[i].scenario, true);
+        const Path path = destination_path(arguments, loaded[i].scenario, true, "");
         for (size_t other = 0; other < i; other++)
-            if (strcmp(path.text, destination_path(arguments, loaded[other].scenario, true).text) == 0)
+            if (strcmp(path.text, destination_path(arguments, loaded[other].scenario, true, "").text) == 0)
                 return error_set(error, ERROR_INPUT, "%s and %s would both write to %s; give each its own name",
                                  arguments->operands[other], arguments->operands[i], path.text);
     }
@@ -36,7 +36,10 @@ static bool load_all(const Arguments *arguments, const Registry *registry, Loade
 }
 
 static bool run_one(const Arguments *arguments, Run run, Digest *digest, bool *goal_met, Error *error) {
-    const Path path = destination_path(arguments, run.scenario, arguments->operand_count > 1);
+    char ending[64] = "";
+    if (run.shard.count > 1)
+        snprintf(ending, sizeof ending, "-shard-%" PRIu64 "-of-%" PRIu64, run.shard.index + 1, run.shard.count);
+    const Path path = destination_path(arguments, run.scenario, arguments->operand_count > 1, ending);
     Case first;
     scenario_case(run.scenario, 0, &first);
     Destination destination;
@@ -68,9 +71,12 @@ static ExitStatus run_all(const Arguments *arguments, Error *error) {
         error_no_memory(error);
         return EXIT_RUN_FAILED;
     }
-    bool ok = options_registry(arguments, &registry, error) && options_jobs(arguments, &run.jobs, error) &&
-              parse_shard(arguments_value(arguments, &shard_option), &run.shard, error) &&
-              load_all(arguments, &registry, loaded, error);
+    bool ok =
+        options_registry(arguments, &registry, error) && options_jobs(arguments, &run.jobs, error) &&
+        parse_shard(arguments_value(arguments, &shard_option), &run.shard, error) &&
+        (run.shard.count == 1 || arguments->operand_count == 1 || arguments_value(arguments, &out_option) != NULL ||
+         error_set(error, ERROR_INPUT, "--shard with several scenarios needs an --out for each shard")) &&
+        load_all(arguments, &registry, loaded, error);
     bool all_met = true;
     for (size_t i = 0; i < arguments->operand_count; i++) {
         bool met = true;

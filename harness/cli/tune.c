@@ -101,10 +101,7 @@ static bool parse_time(const Arguments *arguments, int64_t *time_ns, Error *erro
 
 static bool tune_into_folder(const Arguments *arguments, Tuning tuning, bool *goal_met, Error *error) {
     static const Table *const tables[] = {&tune_table, &headroom_table, &heatmap_table, &frontier_table};
-    Path path = destination_path(arguments, tuning.scenario, false);
-    // Tuning a scenario does not replace the results of running it.
-    if (arguments->operand_count > 0 && arguments_value(arguments, &out_option) == NULL)
-        text_append(path.text, sizeof path.text, "-tune");
+    const Path path = destination_path(arguments, tuning.scenario, false, arguments->operand_count > 0 ? "-tune" : "");
     Destination destination;
     Progress progress = progress_start("tune");
     tuning.folder = destination.folder.staging.text;

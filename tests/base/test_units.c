@@ -67,6 +67,7 @@ TEST(a_spelling_reads_back_as_the_same_value) {
         require(read.count == value.count, "%s reads back as another value", spelled.text);
     }
     assert_string_equal(units_spell(SETTING_TIME, 3e11L).text, "5m");
+    assert_string_equal(units_spell(SETTING_RATE, 16.875).text, "16.8750/s");
     assert_string_equal(units_spell(SETTING_COUNT, 1500000).text, "1.5M");
     assert_string_equal(units_spell(SETTING_SHARE, 0.001).text, "0.1%");
 }

@@ -93,6 +93,17 @@ TEST(a_name_cannot_lead_out_of_the_results_folder) {
     assert_true(exists(parent, "results/_._.._up/accuracy.csv") && exists(parent, "results/_./accuracy.csv"));
 }
 
+TEST(shards_do_not_replace_one_another) {
+    const char *folder = scratch_folder();
+    const Outcome outcome = COMMAND("sh", "-ec",
+                                    "program=$(realpath \"$1\"); cd \"$2\"; for part in 1/2 2/2; do \"$program\" run "
+                                    "\"$3\" --no-plots --shard $part; done",
+                                    "sh", program_path(), folder, scratch_file("case.yaml", small));
+    assert_int_equal(outcome.status, 0);
+    assert_true(exists(folder, "results/case-shard-1-of-2/accuracy.csv") &&
+                exists(folder, "results/case-shard-2-of-2/accuracy.csv"));
+}
+
 static Process start_endless(const char *out) {
     const Process process = process_start(
         (const char *const[]){program_path(), "run", scratch_file("case.yaml", endless), "--out", out, NULL});
@@ -197,6 +208,7 @@ int main(void) {
         cmocka_unit_test(bad_command_lines_say_what_would_be_right),
         cmocka_unit_test(only_the_program_s_own_files_are_replaced),
         cmocka_unit_test(a_name_cannot_lead_out_of_the_results_folder),
+        cmocka_unit_test(shards_do_not_replace_one_another),
         cmocka_unit_test(an_interrupted_run_leaves_the_earlier_results_whole),
         cmocka_unit_test(a_failed_write_leaves_the_earlier_results_whole),
         cmocka_unit_test(a_report_that_cannot_be_written_replaces_nothing),
