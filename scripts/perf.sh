@@ -3,7 +3,7 @@
 #
 #   perf.sh [PATTERN]      only the rows whose "SIZE GROUP CASE" matches this regular expression
 #
-# FILTERBENCH is the program. Generated inputs are kept in PERF_INPUTS (~/.cache/filterbench-perf), about 2 GB.
+# FILTERBENCH is the program. Generated inputs are kept in PERF_INPUTS (~/.cache/filterbench-perf), under 3 GB.
 set -euo pipefail
 # shellcheck source=scripts/perf-common.sh
 . "$(dirname "$0")/perf-common.sh"
