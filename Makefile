@@ -13,7 +13,7 @@ ALL_CFLAGS = -std=gnu17 -D_GNU_SOURCE -I. -pthread -ffp-contract=off -fno-math-e
 	-Wall -Wextra -Wno-missing-field-initializers $(CPPFLAGS) $(CFLAGS)
 LDLIBS += -lyaml -lcsv -larchive -lz -lmurmurhash -ldl -lm -pthread
 
-ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine)),avx2 avx512)
+ISAS := baseline $(if $(filter x86_64%,$(shell $(CC) -dumpmachine 2>/dev/null)),avx2 avx512)
 ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl -mavx512cd -mprefer-vector-width=512
 

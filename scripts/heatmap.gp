@@ -6,7 +6,7 @@ set tmargin at screen down_at(body_top + 4)
 set bmargin at screen down_at(body_bottom - 60)
 set xrange [x_first - x_step / 2.0:x_last + x_step / 2.0]
 set yrange [y_first - 0.5:y_last + 0.5]
-set xtics x_first, x_step, x_last
+set xtics x_first, x_step, x_last + x_step / 2.0 format "%.3g"
 set ytics 1
 set xlabel x_label
 set ylabel y_label

@@ -4,7 +4,7 @@
 set -eu
 
 missing=""
-need() { missing="$missing $1"; }
+need() { case "$missing " in *" $1 "*) ;; *) missing="$missing $1" ;; esac; }
 program() { PATH="$PATH:/usr/sbin:/sbin" command -v "$1" >/dev/null 2>&1 || need "$2"; }
 header() {
     # shellcheck disable=SC2086 # CC and CPPFLAGS hold several words

@@ -47,20 +47,20 @@ size_t maps_heat(const Contender *contender, ModelRow rows[MAP_ROWS_MOST]) {
     const unsigned chosen = by_width ? plan->fingerprint_bits : plan->hashes;
     const unsigned lowest = chosen > HEAT_ROWS / 2 ? chosen - HEAT_ROWS / 2 : 1;
     const double centre = 8 * (double)contender->pick.bytes / (double)contender->rows;
-    const double step = exp2(floor(log2(centre / 8))), first = (round(centre / step) - (HEAT_COLUMNS - 1) / 2.0) * step;
+    const double step = exp2(floor(log2(centre / 8))), first = centre - (HEAT_COLUMNS - 1) / 2.0 * step;
     size_t count = 0;
     for (unsigned column = 0; column < HEAT_COLUMNS; column++) {
         for (unsigned value = lowest; value < lowest + HEAT_ROWS; value++) {
-            Pick pick;
-            if (plan_cell(contender, setting, first + column * step, value, &pick)) {
+            Pick pick = contender->pick;
+            const bool is_choice = column == HEAT_COLUMNS / 2 && value == chosen;
+            if (is_choice || plan_cell(contender, setting, first + column * step, value, &pick)) {
                 rows[count] = row_of(contender, &pick);
+                rows[count].chosen = is_choice;
                 rows[count++].bits_per_key = first + column * step;
             }
         }
     }
-    rows[count] = row_of(contender, &contender->pick);
-    rows[count].chosen = 1;
-    return count > 0 ? count + 1 : 0;
+    return count > 1 ? count : 0;
 }
 
 size_t maps_frontier(const Contender *contender, double centre_rate, ModelRow rows[MAP_ROWS_MOST]) {

@@ -88,7 +88,7 @@ static Phrase limit_of(Rows row) {
         return phrase(
             "It stays within the memory at 10 times the keys; the headroom table shows what becomes of its rate.");
     if (isnan(breaks))
-        return phrase("The goal still holds at 10 times the keys.");
+        return phrase("The goal still holds at 10 times the keys, in the memory that the headroom table gives.");
     if (breaks <= keys + 1)
         return phrase("It has no room for more keys: rebuild it to add any.");
     return phrase("%s %s keys, %s more; rebuild before then%s.",

@@ -32,10 +32,10 @@ static void draw_headroom(Rows rows, Plots *plots) {
 }
 
 static bool describe_heat(FILE *file, Rows rows) {
-    const Rows cells = rows_where(rows, "chosen", "0"), chosen = rows_where(rows, "chosen", "1");
-    const char *y = rows_vary(cells, "fingerprint_bits") ? "fingerprint_bits" : "hashes";
-    const Summary across = rows_summary(cells, "bits_per_key"), up = rows_summary(cells, y);
-    const size_t columns = rows_split(cells, sheet_set(rows.sheet, "bits_per_key")).count;
+    const Rows chosen = rows_where(rows, "chosen", "1");
+    const char *y = rows_vary(rows, "fingerprint_bits") ? "fingerprint_bits" : "hashes";
+    const Summary across = rows_summary(rows, "bits_per_key"), up = rows_summary(rows, y);
+    const size_t columns = rows_split(rows, sheet_set(rows.sheet, "bits_per_key")).count;
     if (columns < 2)
         return false;
     const double goal = rate_goal(rows), step = (across.most - across.least) / (double)(columns - 1);
@@ -44,8 +44,10 @@ static bool describe_heat(FILE *file, Rows rows) {
                phrase("the choice: %s bits a key, %s %s", describe_value(chosen, "bits_per_key").text,
                       rows_text(chosen, y), y[0] == 'h' ? "hashes" : "to a fingerprint"),
                (Pen){0xcc0000, 1, 0, 2});
-    legend_remark(&legend, phrase("Each cell is the model's rate in per cent. Blue is under %s, and orange over it.",
-                                  isnan(goal) ? "the choice's" : phrase("the goal of %s", text_share(goal).text).text));
+    legend_remark(
+        &legend,
+        phrase("Each cell is the model's rate in per cent. Blue is under %s, orange over it, and blank cannot be had.",
+               isnan(goal) ? "the choice's" : phrase("the goal of %s", text_share(goal).text).text));
     script_frame(file,
                  phrase("The rate of %s by size and %s", phrase_fit(rows_text(rows, "filter"), 40).text,
                         y[0] == 'h' ? "hash count" : "fingerprint width"),
@@ -66,8 +68,8 @@ static bool describe_heat(FILE *file, Rows rows) {
     for (size_t i = 0; i < LENGTH(numbers); i++)
         script_number(file, numbers[i].name, numbers[i].value);
     fputs("$data << END\nbits_per_key,count,rate\n", file);
-    for (size_t i = 0; i < cells.count; i++) {
-        const Rows cell = rows_slice(cells, i, 1);
+    for (size_t i = 0; i < rows.count; i++) {
+        const Rows cell = rows_slice(rows, i, 1);
         script_row(file, (double[]){rows_mean(cell, "bits_per_key"), rows_mean(cell, y), rows_mean(cell, "fpr_model")},
                    3);
     }
@@ -76,7 +78,7 @@ static bool describe_heat(FILE *file, Rows rows) {
 }
 
 static void draw_heat(Rows rows, Plots *plots) {
-    if (rows_vary(rows_where(rows, "chosen", "0"), "bits_per_key"))
+    if (rows_vary(rows, "bits_per_key"))
         plots_add(plots, rows,
                   (Plot){"heatmap", "The model's rate around the choice", "bits_per_key", "fpr_model",
                          .script = "heatmap.gp", .describe = describe_heat});
