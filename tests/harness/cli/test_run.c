@@ -94,11 +94,11 @@ TEST(a_name_cannot_lead_out_of_the_results_folder) {
 }
 
 TEST(shards_do_not_replace_one_another) {
+    static const char script[] = "program=$(realpath \"$1\"); cd \"$2\"\n"
+                                 "for part in 1/2 2/2; do \"$program\" run \"$3\" --no-plots --shard $part; done";
     const char *folder = scratch_folder();
-    const Outcome outcome = COMMAND("sh", "-ec",
-                                    "program=$(realpath \"$1\"); cd \"$2\"; for part in 1/2 2/2; do \"$program\" run "
-                                    "\"$3\" --no-plots --shard $part; done",
-                                    "sh", program_path(), folder, scratch_file("case.yaml", small));
+    const Outcome outcome =
+        COMMAND("sh", "-ec", script, "sh", program_path(), folder, scratch_file("case.yaml", small));
     assert_int_equal(outcome.status, 0);
     assert_true(exists(folder, "results/case-shard-1-of-2/accuracy.csv") &&
                 exists(folder, "results/case-shard-2-of-2/accuracy.csv"));

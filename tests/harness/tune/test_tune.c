@@ -81,6 +81,22 @@ TEST(the_hash_count_suits_the_keys_when_the_capacity_is_fixed_under_them) {
     assert_near(csv_number(&tuned.csv, 0, "bits_per_key"), -log(0.03) / (M_LN2 * M_LN2), 0.03);
 }
 
+TEST(the_heat_map_marks_the_choice) {
+    const char *out = scratch_folder();
+    const Outcome outcome = FILTERBENCH("tune", "--keys", "50k", "--fpr", "3%", "--type", "guava", "--out", out);
+    require(outcome.status == 0 && outcome.err[0] == '\0', "exit status %d: %s", outcome.status, outcome.err);
+    const Csv cells = csv_load(out, "heatmap"), tuned = csv_load(out, "tune");
+    assert_string_equal(csv_text(&cells, CSV_ROW(&cells, "chosen", "1"), "fpr_model"),
+                        csv_text(&tuned, 0, "fpr_model"));
+    assert_between(cells.rows, 100, 169);
+    for (size_t row = 0; row < cells.rows; row++) {
+        const double hashes = csv_number(&cells, row, "hashes"), bits = csv_number(&cells, row, "bits_per_key");
+        assert_near(csv_number(&cells, row, "fpr_model"), pow(-expm1(-hashes / bits), hashes), 0.01);
+    }
+    assert_contains(file_in(out, "heatmap.svg"), "the choice");
+    assert_contains(file_in(out, "frontier.svg"), "guava");
+}
+
 TEST(headroom_follows_the_textbook) {
     const Tuned tuned = TUNE(0, "--keys", "100k", "--fpr", "1%", "--type", "bloom");
     const Csv headroom = csv_load(tuned.folder, "headroom");
@@ -221,6 +237,7 @@ int main(void) {
         cmocka_unit_test(the_answer_holds_for_other_keys_even_when_they_are_few),
         cmocka_unit_test(it_tries_what_can_do_the_job_and_recommends_what_can_be_deployed),
         cmocka_unit_test(the_hash_count_suits_the_keys_when_the_capacity_is_fixed_under_them),
+        cmocka_unit_test(the_heat_map_marks_the_choice),
         cmocka_unit_test(headroom_follows_the_textbook),
         cmocka_unit_test(it_says_what_was_extrapolated),
         cmocka_unit_test(when_memory_binds_it_gives_the_nearest_miss),
