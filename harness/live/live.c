@@ -55,7 +55,7 @@ static bool add_row(Sink *sink, const Table *table, const void *row, Error *erro
     Live *live = (Live *)sink;
     const TrafficRow *total = row;
     if (table == &traffic_table && strcmp(total->counts.source, "live") == 0)
-        live->goal_met |= total->meets_goal != 0;
+        live->goal_met |= total->judgement.meets_goal != 0;
     size_t at = 0;
     while (at + 1 < LIVE_TABLES && live_tables[at] != table)
         at++;

@@ -39,13 +39,14 @@ static bool check(const Case *c, Needs *needs, Error *error) {
     return true;
 }
 
-static Probes choose_probes(const AccuracySettings *settings, const KeySpace *keys, Sink *sink) {
+static Probes choose_probes(const Case *c, const KeySpace *keys, Sink *sink) {
+    const AccuracySettings *settings = &c->accuracy;
     const bool automatic = settings->probes == COUNT_UNSET;
     const uint64_t count = automatic ? min_u64(AUTO_PROBES_MOST, probes_at_hand(settings, keys)) : settings->probes;
     return (Probes){settings->probe_first != COUNT_UNSET
                         ? keyspace_id_source(keys, settings->probe_first, count)
                         : keyspace_source(keys, KEY_ABSENT | settings->unknown_removals, count),
-                    automatic ? settings->precision : NAN, sink};
+                    automatic ? settings->precision : NAN, sink, c->goal.max_fpr};
 }
 
 static bool apply_changes(Trial *trial, const AccuracySettings *settings, Sink *sink, Error *error) {
@@ -66,23 +67,25 @@ static bool apply_changes(Trial *trial, const AccuracySettings *settings, Sink *
 static bool run(const Case *c, Sink *sink, Error *error) {
     AccuracyRow row;
     table_blank(&accuracy_table, &row);
+    Achieved achieved = achieved_nothing();
     Trial trial;
     bool ok = trial_open(&trial, c, c->accuracy.additions, error);
     trial.build_share *= (double)trial.keys.total / ((double)trial.keys.total + expected_probes(&c->accuracy) / 2);
     ok = ok && apply_changes(&trial, &c->accuracy, sink, error);
     if (ok) {
         const Snapshot *state = &row.state;
-        const Probes probes = choose_probes(&c->accuracy, &trial.keys, sink);
+        const Probes probes = choose_probes(c, &trial.keys, sink);
         trial_snapshot(&trial, &probes, &row.state);
         if (state->fpr > 0 && state->fpr < 1 && state->false_negatives == 0)
             row.space_overhead = state->bits_per_key / -log2(state->fpr) - 1;
-        // No false positive in too few probes shows nothing, so then the bound is judged.
-        const double rate = state->false_positives == 0 && state->fpr_model != 0 ? state->fpr_high : state->fpr;
-        row.meets_goal =
-            goal_judge(&c->goal, &(Achieved){rate, (double)state->bytes, NAN, NAN, NAN, state->false_negatives});
+        achieved.fpr = trial_rate(state);
+        achieved.bytes = (double)state->bytes;
+        achieved.wrongly_rejected = state->false_negatives;
+        row.judgement = verdict_judge(&c->goal, &achieved);
         ok = sink->add(sink, &accuracy_table, &row, error);
     } else {
-        row.meets_goal = goal_is_set(&c->goal) ? 0 : COUNT_UNSET;
+        achieved.unfit = true;
+        row.judgement = verdict_judge(&c->goal, &achieved);
         ok = trial_unfit_row(&accuracy_table, &row, row.state.note, sink, error);
     }
     trial_close(&trial);

@@ -34,7 +34,7 @@ static const Column accuracy_columns[] = {
     SNAPSHOT_COLUMNS,
     {COLUMN(AccuracyRow, space_overhead, COLUMN_SHARE), "Space over the bound",
      "How far `bits_per_key` is above log2(1 / fpr), the least that any filter with this rate can take."},
-    {COLUMN(AccuracyRow, meets_goal, COLUMN_COUNT), "Meets the goal", "1 or 0, when there is a `goal`."},
+    JUDGEMENT_COLUMNS(AccuracyRow),
     NOTE_COLUMN(Snapshot),
 };
 

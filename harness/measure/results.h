@@ -1,7 +1,7 @@
 // The rows that the accuracy, fill and speed experiments write. results.c describes each column.
 #pragma once
 
-#include "base/table.h"
+#include "harness/scenario/verdict.h"
 
 // The figures of a filter at one moment, which accuracy and fill share.
 typedef struct {
@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
     Snapshot state;
     double space_overhead;
-    uint64_t meets_goal;
+    Judgement judgement;
 } AccuracyRow;
 
 typedef struct {

@@ -4,7 +4,7 @@
 static const Setting accuracy_list[] = {
     {"probes", SETTING_COUNT, offsetof(AccuracySettings, probes), "auto",
      "How many distinct absent keys to look up. auto: until the interval is within `precision`, from 100k up to 100M, "
-     "or 10M if none passes.",
+     "or 10M if none passes; and on to 100M while the rate is too near goal.max_fpr to call.",
      .low = 1, .high = 1e12, .off = "auto"},
     {"precision", SETTING_SHARE, offsetof(AccuracySettings, precision), "10%",
      "With `probes: auto`, how close the ends of the 95% interval must come to the rate.", .low = 0.001, .high = 0.5},

@@ -106,17 +106,27 @@ static void count_missing(Trial *trial, Snapshot *snapshot) {
     }
 }
 
+// Stopping at the first 95% interval that clears the limit would give a rate just over it many chances to pass. So
+// probing goes on until the count is this many standard deviations from what the limit would give.
+static const double clear_deviations = 3.5;
+
+static bool is_near_limit(const Probes *probes, const Snapshot *so_far) {
+    const double at_limit = probes->limit * (double)so_far->probes, passed = (double)so_far->false_positives;
+    const bool provable = probes->limit * (double)probes->source.count > NORMAL_95 * NORMAL_95;
+    return provable && so_far->fpr_model != 0 && fabs(passed - at_limit) <= clear_deviations * sqrt(at_limit);
+}
+
 // Stopping is judged at a few rising counts, not after each probe, which keeps its bias far inside the interval.
 static uint64_t probes_wanted(const Probes *probes, const Snapshot *so_far) {
     if (isnan(probes->precision))
         return probes->source.count;
-    const Estimate rate = statistics_share(so_far->false_positives, so_far->probes);
-    if (so_far->probes > 0 && rate.high <= rate.value * (1 + probes->precision))
-        return so_far->probes;
-    uint64_t wanted = max_u64(PROBES_LEAST, so_far->probes + so_far->probes / 2);
+    const uint64_t more = min_u64(max_u64(PROBES_LEAST, so_far->probes + so_far->probes / 2), probes->source.count);
+    if (is_near_limit(probes, so_far))
+        return more;
     if (so_far->false_positives == 0)
-        wanted = min_u64(wanted, so_far->fpr_model == 0 ? PROBES_WHEN_EXACT : PROBES_WHILE_NONE_PASS);
-    return min_u64(wanted, probes->source.count);
+        return min_u64(more, so_far->fpr_model == 0 ? PROBES_WHEN_EXACT : PROBES_WHILE_NONE_PASS);
+    const Estimate rate = statistics_share(so_far->false_positives, so_far->probes);
+    return rate.high <= rate.value * (1 + probes->precision) ? so_far->probes : more;
 }
 
 static void count_false_positives(Trial *trial, const Probes *probes, Snapshot *snapshot) {

@@ -43,10 +43,17 @@ typedef struct {
     KeySource source;
     double precision; // NAN: all
     Sink *sink;       // optional: for the progress
+    double limit;     // optional: whatever the precision, go on until the rate is clearly over or under this one
 } Probes;
 
 // Looks up every row and the probes, and describes the filter as it stands.
 void trial_snapshot(Trial *trial, const Probes *probes, Snapshot *snapshot);
+
+// The measured rate and its interval. That of an exact design which let no probe pass is surely 0.
+static inline Estimate trial_rate(const Snapshot *snapshot) {
+    const bool exact = snapshot->fpr_model == 0 && snapshot->false_positives == 0;
+    return exact ? (Estimate){0, 0, 0} : (Estimate){snapshot->fpr, snapshot->fpr_low, snapshot->fpr_high};
+}
 
 // Gives an unfit filter (ERROR_UNFIT) its row, with the reason in `note`. Any other error stands.
 bool trial_unfit_row(const Table *table, void *row, char note[NOTE_BYTES], Sink *sink, Error *error);

@@ -11,7 +11,7 @@ static Phrase spell_goal(const Goal *goal) {
     Phrase limits = {""};
     for (const Setting *setting = goal_settings.settings; setting < goal_settings.settings + goal_settings.count;
          setting++)
-        if (setting_is_set(setting, setting_load(setting, goal)))
+        if (setting->fallback == NULL && setting_is_set(setting, setting_load(setting, goal)))
             phrase_append(&limits, "%s%s %s", limits.text[0] != '\0' ? ", " : "", setting->name,
                           setting_spell(setting, setting_load(setting, goal)).text);
     return limits;

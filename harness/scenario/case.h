@@ -4,7 +4,7 @@
 #include "filters/filter.h"
 #include "harness/measure/settings.h"
 #include "harness/report/settings.h"
-#include "harness/scenario/goal.h"
+#include "harness/scenario/verdict.h"
 #include "harness/sim/settings.h"
 #include "workloads/keyspace.h"
 #include "workloads/trace.h"

@@ -9,6 +9,7 @@ typedef struct {
     double max_db_qps;
     int64_t max_p99_ns;
     double max_failed;
+    int64_t window_ns;
 } Goal;
 
 extern const SettingTable goal_settings;
@@ -24,11 +25,8 @@ static inline bool goal_is_set(const Goal *goal) {
 // With a goal on memory alone, tune searches for the lowest rate instead of the least memory.
 static inline bool goal_on_memory_alone(const Goal *goal) { return isnan(goal->max_fpr) && !goal_on_traffic(goal); }
 
-// What one experiment measured. A figure that it does not measure is NAN.
-typedef struct {
-    double fpr, bytes, db_qps_peak, p99_ms, failed_share;
-    uint64_t wrongly_rejected; // keys that exist and were called absent
-} Achieved;
-
-// The `meets_goal` cell: 1 if every measured figure is within the goal, 0 if not, and COUNT_UNSET with no goal.
-uint64_t goal_judge(const Goal *goal, const Achieved *achieved);
+// Any limit on load or latency can be kept by turning reads away, so every goal on traffic limits failures too.
+// NAN for a goal that is not on traffic.
+static inline double goal_max_failed(const Goal *goal) {
+    return isnan(goal->max_failed) && goal_on_traffic(goal) ? 0.001 : goal->max_failed;
+}

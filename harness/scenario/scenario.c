@@ -53,7 +53,8 @@ static bool is_rate_goal(const Assignment *assignment) {
 }
 
 static bool is_traffic_goal(const Assignment *assignment) {
-    return !is_rate_goal(assignment) && assignment->setting->offset != offsetof(Goal, max_memory);
+    const size_t offset = assignment->setting->offset;
+    return !is_rate_goal(assignment) && offset != offsetof(Goal, max_memory) && offset != offsetof(Goal, window_ns);
 }
 
 static bool is_deployment(const Assignment *assignment) { return assignment->offset == offsetof(Case, deployment); }

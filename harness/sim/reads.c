@@ -10,33 +10,33 @@ enum { MUST_LOAD = ENDING_COUNT, MUST_LOAD_WITHOUT_CACHE };
 typedef struct {
     unsigned next; // an Ending, or one of the above
     int64_t delay_ns;
-} Verdict;
+} Lookup;
 
-static Verdict without_cache(Sim *sim, int64_t delay_ns) {
+static Lookup without_cache(Sim *sim, int64_t delay_ns) {
     sim_counts(sim)->cache_misses++;
     const bool fails = sim->plan.c->cache.on_outage == OUTAGE_FAIL;
-    return (Verdict){fails ? ENDING_FAILED : MUST_LOAD_WITHOUT_CACHE, delay_ns + sim->server.timeout_ns};
+    return (Lookup){fails ? ENDING_FAILED : MUST_LOAD_WITHOUT_CACHE, delay_ns + sim->server.timeout_ns};
 }
 
-ALWAYS_INLINE Verdict consult(Sim *sim, RequestKey key, bool passes, Version expected) {
+ALWAYS_INLINE Lookup consult(Sim *sim, RequestKey key, bool passes, Version expected) {
     TrafficCounts *counts = sim_counts(sim);
     const int64_t now_ns = sim_now(sim);
     const int64_t filter_ns = sim->plan.filter_in_redis ? cache_server_send(&sim->server, now_ns) : 0;
     if (filter_ns == NO_REPLY)
         return without_cache(sim, 0);
     if (!passes)
-        return (Verdict){version_exists(expected) ? ENDING_WRONGLY_REJECTED : ENDING_REJECTED, filter_ns};
+        return (Lookup){version_exists(expected) ? ENDING_WRONGLY_REJECTED : ENDING_REJECTED, filter_ns};
     const int64_t cache_ns = sim->has_cache ? cache_server_send(&sim->server, now_ns) : 0;
     if (cache_ns == NO_REPLY)
         return without_cache(sim, filter_ns);
     const Entry *entry = cache_get(&sim->cache, key, now_ns);
     if (entry == NULL || (sim->defence.reloads != NULL && sim->defence.reloads(sim, key, entry))) {
         counts->cache_misses++;
-        return (Verdict){MUST_LOAD, filter_ns + cache_ns};
+        return (Lookup){MUST_LOAD, filter_ns + cache_ns};
     }
     counts->cache_hits++;
     counts->null_hits += !version_exists(entry->version);
-    return (Verdict){version_before(entry->version, expected) ? ENDING_STALE : ENDING_ANSWERED, filter_ns + cache_ns};
+    return (Lookup){version_before(entry->version, expected) ? ENDING_STALE : ENDING_ANSWERED, filter_ns + cache_ns};
 }
 
 static void attempt(Sim *sim, Timer *timer);
@@ -94,13 +94,13 @@ static void time_out(Sim *sim, Deadline *deadline) {
     conclude(sim, &read->timer);
 }
 
-static void follow(Sim *sim, Read *read, Verdict verdict, Version expected) {
+static void follow(Sim *sim, Read *read, Lookup lookup, Version expected) {
     read->expected = expected;
-    read->ready_ns = sim_now(sim) + verdict.delay_ns;
-    if (verdict.next < ENDING_COUNT)
-        end_attempt(sim, read, (Ending)verdict.next);
+    read->ready_ns = sim_now(sim) + lookup.delay_ns;
+    if (lookup.next < ENDING_COUNT)
+        end_attempt(sim, read, (Ending)lookup.next);
     else
-        sim->defence.load(sim, read, verdict.next == MUST_LOAD);
+        sim->defence.load(sim, read, lookup.next == MUST_LOAD);
 }
 
 // The slow way in: for a retry, and for a read that waits while the filter is resized.
@@ -142,15 +142,15 @@ ALWAYS_INLINE void arrive(Sim *sim, RequestKey key, bool passes) {
         return;
     }
     const uint64_t passed_era = passes ? sim->keeper.era : 0;
-    const Verdict verdict = consult(sim, key, passes, expected);
-    if (verdict.next < ENDING_FAILED && verdict.delay_ns <= sim->timeouts.length_ns &&
-        sim_now(sim) + verdict.delay_ns < sim->interval_end_ns) {
-        recorder_end(&sim->recorder, (Ending)verdict.next, verdict.delay_ns);
+    const Lookup lookup = consult(sim, key, passes, expected);
+    if (lookup.next < ENDING_FAILED && lookup.delay_ns <= sim->timeouts.length_ns &&
+        sim_now(sim) + lookup.delay_ns < sim->interval_end_ns) {
+        recorder_end(&sim->recorder, (Ending)lookup.next, lookup.delay_ns);
         return;
     }
     Read *read = open_read(sim, key, passed_era);
     if (read != NULL)
-        follow(sim, read, verdict, expected);
+        follow(sim, read, lookup, expected);
 }
 
 static void arrive_adaptive(Sim *sim, const RequestBlock *block, size_t index) {

@@ -95,7 +95,9 @@ TrafficRow recorder_total(const Recorder *recorder) {
     if (100 * recorder->overdue > counts->requests)
         note_add(row.note, "%s reads were still stuck at the end; they count as unfinished, not as failed",
                  text_count((double)recorder->overdue).text);
-    row.meets_goal = goal_judge(&c->goal, &(Achieved){NAN, (double)counts->bytes, counts->db_qps_peak,
-                                                      counts->latency_p99_ms, failed_share, counts->wrongly_rejected});
+    row.achieved = (Achieved){{NAN, NAN, NAN},         (double)counts->bytes, counts->db_qps_peak,
+                              counts->latency_p99_ms,  failed_share,          NAN,
+                              counts->wrongly_rejected};
+    row.judgement = verdict_judge(&c->goal, &row.achieved);
     return row;
 }

@@ -74,7 +74,7 @@ static const Column traffic_columns[] = {
     {COLUMN(TrafficRow, trace_rate, COLUMN_NUMBER), "Trace rate (requests a second)",
      "Their mean rate, if the trace has times."},
     {COLUMN(TrafficRow, trace_zipf, COLUMN_NUMBER), "Fitted Zipf exponent", "The exponent that best fits them."},
-    {COLUMN(TrafficRow, meets_goal, COLUMN_COUNT), "Meets the goal", "1 or 0; empty with no goal."},
+    JUDGEMENT_COLUMNS(TrafficRow),
     {COLUMN(TrafficRow, note, COLUMN_TEXT), "Note", "A warning, or why the case could not run."},
 };
 

@@ -1,7 +1,7 @@
 // The rows of traffic.csv and timeline.csv.
 #pragma once
 
-#include "base/table.h"
+#include "harness/scenario/verdict.h"
 
 // What both tables count: over the whole run, or over one interval. Each field's meaning is its column's help.
 typedef struct {
@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
     TrafficCounts counts;
     double duration_s, interval_s;
+    double failed_share_worst, latency_p99_worst_ms, outage_s;
     double recovery_s;
     char recovery[12];
     char abandoned[8];
@@ -38,8 +39,9 @@ typedef struct {
     double filter_pause_ms;
     uint64_t trace_requests, trace_keys;
     double trace_absent, trace_rate, trace_zipf;
-    uint64_t meets_goal;
+    Judgement judgement;
     char note[NOTE_BYTES];
+    Achieved achieved; // no column: what the judge was given
 } TrafficRow;
 
 typedef struct {

@@ -174,7 +174,9 @@ static bool report_unfit(const Case *c, Sink *sink, Error *error) {
     table_blank(&traffic_table, &row);
     snprintf(row.counts.source, sizeof row.counts.source, "model");
     note_add(row.note, "%s", error->message);
-    row.meets_goal = goal_is_set(&c->goal) ? 0 : COUNT_UNSET;
+    row.achieved = achieved_nothing();
+    row.achieved.unfit = true;
+    row.judgement = verdict_judge(&c->goal, &row.achieved);
     return sink->add(sink, &traffic_table, &row, error);
 }
 

@@ -37,10 +37,12 @@ static void add_form(Contender *contender, const Case *c) {
 }
 
 static void tighten(Goal *goal, const Goal *other) {
-    *goal = (Goal){fmin(goal->max_fpr, other->max_fpr), min_u64(goal->max_memory, other->max_memory),
+    *goal = (Goal){fmin(goal->max_fpr, other->max_fpr),
+                   min_u64(goal->max_memory, other->max_memory),
                    fmin(goal->max_db_qps, other->max_db_qps),
                    other->max_p99_ns < goal->max_p99_ns ? other->max_p99_ns : goal->max_p99_ns,
-                   fmin(goal->max_failed, other->max_failed)};
+                   fmin(goal->max_failed, other->max_failed),
+                   goal->window_ns};
 }
 
 // What the filter lacks for this case, or NULL. A filter that the user listed may stay as it is under deleted rows, or

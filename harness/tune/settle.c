@@ -184,12 +184,12 @@ static bool rate_holds(Contender *contender, const Effort *effort, double target
 typedef struct {
     const char *binds; // NULL if it meets the goal
     bool retry;        // the search has learned something, and may now find a better one
-} Verdict;
+} Attempt;
 
-static Verdict reject_variant(Contender *contender, double missing_share, bool reachable) {
+static Attempt reject_variant(Contender *contender, double missing_share, bool reachable) {
     note_add(contender->row.note, "it refused or lost %s of the keys", text_share(missing_share).text);
     contender->failed_variants |= UINT64_C(1) << contender->pick.variant;
-    return (Verdict){BINDS_REJECTS, reachable};
+    return (Attempt){BINDS_REJECTS, reachable};
 }
 
 static const char *what_binds_under_traffic(const Contender *contender) {
@@ -199,7 +199,7 @@ static const char *what_binds_under_traffic(const Contender *contender) {
 }
 
 // Chooses a pick, simulates it and measures it.
-static bool attempt(Contender *contender, Effort effort, Verdict *verdict, Error *error) {
+static bool attempt(Contender *contender, Effort effort, Attempt *outcome, Error *error) {
     const double target = aim(contender, &effort);
     const bool reachable = choose(contender, target), has_traffic = contender->hardest.runs[EXPERIMENT_TRAFFIC];
     if (!contender->possible)
@@ -217,21 +217,21 @@ static bool attempt(Contender *contender, Effort effort, Verdict *verdict, Error
         return error->kind == ERROR_UNFIT;
     }
     if (missing_share > 0)
-        *verdict = reject_variant(contender, missing_share, reachable);
+        *outcome = reject_variant(contender, missing_share, reachable);
     else if (!traffic_met)
-        *verdict = (Verdict){what_binds_under_traffic(contender)};
+        *outcome = (Attempt){what_binds_under_traffic(contender)};
     else if (rate_holds(contender, &effort, target) && (reachable || !has_traffic))
-        *verdict = (Verdict){NULL};
+        *outcome = (Attempt){NULL};
     else
-        *verdict = (Verdict){BINDS_RATE, reachable && search_has_size(contender)};
+        *outcome = (Attempt){BINDS_RATE, reachable && search_has_size(contender)};
     return true;
 }
 
 bool settle(Contender *contender, const Effort *effort, Error *error) {
-    Verdict verdict = {BINDS_RATE, .retry = true};
-    for (unsigned tries = 0; tries < ATTEMPTS_MOST && verdict.retry && contender->possible; tries++)
-        if (!attempt(contender, *effort, &verdict, error))
+    Attempt outcome = {BINDS_RATE, .retry = true};
+    for (unsigned tries = 0; tries < ATTEMPTS_MOST && outcome.retry && contender->possible; tries++)
+        if (!attempt(contender, *effort, &outcome, error))
             return false;
-    conclude(contender, verdict.binds);
+    conclude(contender, outcome.binds);
     return true;
 }

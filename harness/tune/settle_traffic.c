@@ -68,14 +68,13 @@ static bool judge(Contender *contender, const Batch *batch) {
         const Capture *captures = batch->captures + i * batch->seeds;
         Case c;
         batch_case(batch, i * batch->seeds, &c);
-        const Achieved achieved = {NAN,
-                                   NAN,
-                                   expect_at_most(captures, batch->seeds, "db_qps_peak", &row->db_qps_peak),
-                                   expect_at_most(captures, batch->seeds, "latency_p99_ms", &row->latency_p99_ms),
-                                   expect_at_most(captures, batch->seeds, "failed_share", &row->failed_share),
-                                   expect_at_most(captures, batch->seeds, "wrongly_rejected", &rejected) > 0};
-        const bool ran = captures->row.counts.requests != COUNT_UNSET;
-        if (!ran || achieved.wrongly_rejected > 0 || goal_judge(&c.goal, &achieved) == 0)
+        Achieved achieved = captures->row.achieved;
+        achieved.bytes = NAN;
+        achieved.db_qps_peak = expect_at_most(captures, batch->seeds, "db_qps_peak", &row->db_qps_peak);
+        achieved.p99_ms = expect_at_most(captures, batch->seeds, "latency_p99_ms", &row->latency_p99_ms);
+        achieved.failed_share = expect_at_most(captures, batch->seeds, "failed_share", &row->failed_share);
+        achieved.wrongly_rejected = expect_at_most(captures, batch->seeds, "wrongly_rejected", &rejected) > 0;
+        if (verdict_judge(&c.goal, &achieved).outcome > VERDICT_MET)
             contender->binding_setup = c.setup;
     }
     row->wrongly_rejected = (uint64_t)rejected;

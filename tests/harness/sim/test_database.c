@@ -85,9 +85,9 @@ TEST(reads_that_outlast_the_run_under_a_long_timeout_miss_the_goal) {
                        "events: [{type: database-stall, at: 30s, for: %s}]";
     const Run stuck = RUN(yaml, "max_failed: 10%", "1m");
     assert_near(stuck.row.counts.latency_p99_ms, 29400, 0.02);
-    assert_true(stuck.row.counts.failed == 0 && stuck.row.meets_goal == 0);
+    assert_true(stuck.row.counts.failed == 0 && stuck.row.judgement.meets_goal == 0);
     assert_contains(stuck.row.note, "still stuck");
-    assert_int_equal(RUN(yaml, "max_failed: 0", "1s").row.meets_goal, 1);
+    assert_int_equal(RUN(yaml, "max_failed: 0", "1s").row.judgement.meets_goal, 1);
 }
 
 TEST(a_short_last_interval_shows_neither_a_dip_nor_a_peak) {
