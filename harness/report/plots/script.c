@@ -7,14 +7,19 @@
 enum { SAMPLE_WIDTH = 34, ENTRY_GAP = 18, ENTRY_COLUMNS_MOST = 100, REMARK_LINES_MOST = 4 };
 
 // Whatever could quote, substitute or run goes in as an octal escape, which gnuplot reads only inside the string.
+// Gnuplot 6 reads three digits of an escape, but gnuplot 5 reads a fourth if the first is 0. So a digit that follows an
+// escape is escaped too.
 void script_string(FILE *file, const char *text) {
     fputc('"', file);
+    bool escaped = false;
     for (const char *letter = text; *letter != '\0'; letter++) {
         const unsigned char byte = (unsigned char)*letter;
-        if (byte >= 0x80 || isalnum(byte) || strchr(" .,:()/%_+-=<>", byte) != NULL)
-            fputc(byte, file);
+        const bool plain = byte >= 0x80 || isalnum(byte) || strchr(" .,:()/%_+-=<>", byte) != NULL;
+        escaped = !plain || (escaped && isdigit(byte));
+        if (escaped)
+            fprintf(file, "\\%03o", byte < ' ' ? ' ' : byte);
         else
-            fprintf(file, "\\0%03o", byte < ' ' ? ' ' : byte);
+            fputc(byte, file);
         // gnuplot lets these two through to the SVG unescaped; a space of no width breaks them up.
         if (strncmp(letter, "&#", 2) == 0 || strncmp(letter, "]>", 2) == 0)
             fputs("\u200b", file);

@@ -48,6 +48,14 @@ TEST(names_neither_run_nor_change_in_plots) {
     assert_int_not_equal(access(marker, F_OK), 0);
 }
 
+// Gnuplot 5 and 6 agree only on an escape of three digits that no further digit follows.
+TEST(escapes_mean_the_same_to_every_gnuplot) {
+    const char *out = plotted("keys: {count: 100}\naccuracy: {probes: 100}\n"
+                              "filters: [bloom, {type: bloom, name: \"it's '90s 12\"}]\n");
+    assert_contains(file_in(out, "rate.gp"), "\"it\\047s \\047\\071\\060s 12\"");
+    assert_contains(file_in(out, "rate.svg"), "it's '90s 12");
+}
+
 TEST(zeros_on_a_log_axis_are_drawn) {
     const char *out = plotted("keys: {count: [10, 100, 1000]}\naccuracy: {probes: 1000}\nfilters: [exact, bitmap]\n"
                               "report: {y_scale: log}\n");
@@ -181,6 +189,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_report_holds_all_that_it_shows),
         cmocka_unit_test(names_neither_run_nor_change_in_plots),
+        cmocka_unit_test(escapes_mean_the_same_to_every_gnuplot),
         cmocka_unit_test(zeros_on_a_log_axis_are_drawn),
         cmocka_unit_test(a_wide_sweep_is_thinned_and_says_so),
         cmocka_unit_test(a_timeline_marks_events_and_the_limit),
