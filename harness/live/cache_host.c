@@ -7,7 +7,8 @@
 
 #define PRIMARY_NAME "cache"
 
-static const char *const programs[] = {"redis-server", "valkey-server", NULL};
+// The checker is the server under another name. Debian's redis-tools has it, and starts no system service.
+static const char *const programs[] = {"redis-server", "valkey-server", "redis-check-rdb", NULL};
 
 bool cache_host_vet(const Address *address, bool may_share, Error *error) {
     redisContext *redis = redis_connect(address, error);
@@ -62,7 +63,7 @@ static bool configure(const CacheHost *host, const Server *server, const char *o
 
 static bool spawn(CacheHost *host, Server *server, Error *error) {
     const Path file = workspace_file(host->workspace, server->name, "conf");
-    const char *const arguments[] = {server->program, file.text, server == &host->sentinel ? "--sentinel" : NULL, NULL};
+    const char *const arguments[] = {programs[0], file.text, server == &host->sentinel ? "--sentinel" : NULL, NULL};
     remove(workspace_file(host->workspace, "dump", "rdb").text); // a replica leaves one, which would be loaded
     return server_spawn(server, host->workspace, arguments, error);
 }
@@ -70,7 +71,7 @@ static bool spawn(CacheHost *host, Server *server, Error *error) {
 static bool start(CacheHost *host, Server *server, const char *name, bool tcp, const char *lines, ServerReady *ready,
                   Error *error) {
     remove(workspace_file(host->workspace, name, "conf").text);
-    return server_find(server, programs, "redis-server", error) &&
+    return server_find(server, programs, "redis-tools", error) &&
            server_place(server, host->workspace, name, tcp, error) && configure(host, server, lines, error) &&
            spawn(host, server, error) && server_await(server, host->workspace, ready, error);
 }

@@ -2,10 +2,11 @@
 #include "harness/live/live.h"
 
 bool live_available(Error *error) {
-    return error_set(error, ERROR_FAILED,
-                     "this filterbench was built without the libraries that live needs: hiredis, SQLite and MariaDB "
-                     "Connector/C. 'make live' installs them and builds it again; by hand:\n"
-                     "  apt-get install pkg-config libhiredis-dev libsqlite3-dev libmariadb-dev redis-server && make");
+    return error_set(
+        error, ERROR_FAILED,
+        "this filterbench was built without the libraries that live needs: hiredis, SQLite, and the client "
+        "library of MariaDB or MySQL. 'make live' installs them and builds it again; "
+        "'make live NO_INSTALL=1' prints the command");
 }
 
 Live *live_open(const Scenario *scenario, const LiveOptions *options, Error *error) {

@@ -1,11 +1,12 @@
-// The MySQL and MariaDB driver. It reads no option file, and leaves nothing to the library's defaults.
+// The MySQL and MariaDB driver, on the client library of either. It reads no option file.
 #include <mysql.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "harness/live/sql.h"
 
-enum { CONNECT_S = 5, ANSWER_S = 30, ROWS_AN_INSERT = 128, ROW_BYTES_MOST = 8192, ACCESS_DENIED = 1045 };
+enum { CONNECT_S = 5, ANSWER_S = 30, ROWS_AN_INSERT = 128, ROW_BYTES_MOST = 8192 };
+enum { ACCESS_DENIED = 1045, TLS_FAILED = 2026 };
 
 typedef struct {
     const Sql *database;
@@ -30,9 +31,30 @@ static void disconnect(Session *session) {
     free(mysql);
 }
 
+// From version 3.4, MariaDB's library demands TLS unless it need not verify the server. MySQL's never demands it.
+static void waive_tls(MYSQL *handle) {
+#ifdef MARIADB_PACKAGE_VERSION
+    mysql_options(handle, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &(my_bool){false});
+#else
+    (void)handle;
+#endif
+}
+
+static const char *remedy(unsigned failure, const Address *address) {
+    if (failure == TLS_FAILED)
+        return ". The client library demands TLS, so give the server a certificate that it accepts, or use "
+               "--database mariadb";
+    return failure == ACCESS_DENIED && address->password[0] == '\0'
+               ? ". Put the password in " DATABASE_PASSWORD_VARIABLE
+               : "";
+}
+
 // Left to itself, the library takes "localhost" for its default socket, and a missing password from MYSQL_PWD.
-static bool log_in(MYSQL *handle, const Address *address, Error *error) {
+static bool log_in(MYSQL *handle, const Sql *database, Error *error) {
+    const Address *address = database->address;
     const bool local = address->socket[0] != '\0';
+    if (database->private_socket)
+        waive_tls(handle);
     mysql_options(handle, MYSQL_OPT_PROTOCOL, &(unsigned){local ? MYSQL_PROTOCOL_SOCKET : MYSQL_PROTOCOL_TCP});
     mysql_options(handle, MYSQL_OPT_LOCAL_INFILE, &(unsigned){0});
     mysql_options(handle, MYSQL_OPT_CONNECT_TIMEOUT, &(unsigned){CONNECT_S});
@@ -41,9 +63,8 @@ static bool log_in(MYSQL *handle, const Address *address, Error *error) {
     if (mysql_real_connect(handle, local ? "localhost" : address->host, address->user, address->password,
                            address->database, (unsigned)address->port, local ? address->socket : NULL, 0) != NULL)
         return mysql_autocommit(handle, true) == 0 || fail(mysql_error(handle), error);
-    const bool wants_password = mysql_errno(handle) == ACCESS_DENIED && address->password[0] == '\0';
     return error_set(error, ERROR_FAILED, "cannot use the database at %s: %s%s", address_name(address).text,
-                     mysql_error(handle), wants_password ? ". Put the password in " DATABASE_PASSWORD_VARIABLE : "");
+                     mysql_error(handle), remedy(mysql_errno(handle), address));
 }
 
 static Session *connect_to(const Sql *database, Error *error) {
@@ -51,18 +72,20 @@ static Session *connect_to(const Sql *database, Error *error) {
     if (mysql == NULL && !error_no_memory(error))
         return NULL;
     *mysql = (Mysql){database, mysql_init(NULL)};
-    if (mysql->handle != NULL ? log_in(mysql->handle, database->address, error) : error_no_memory(error))
+    if (mysql->handle != NULL ? log_in(mysql->handle, database, error) : error_no_memory(error))
         return (Session *)mysql;
     disconnect((Session *)mysql);
     return NULL;
 }
 
+// MariaDB 10 puts a version of MySQL before its own, for the sake of old clients.
 static ShortText version(Session *session) {
-    MYSQL *handle = ((Mysql *)session)->handle;
-    const unsigned long number = mysql_get_server_version(handle);
+    static const char disguise[] = "5.5.5-";
+    const char *given = mysql_get_server_info(((Mysql *)session)->handle);
+    const char *number = given + (strncmp(given, disguise, strlen(disguise)) == 0 ? strlen(disguise) : 0);
     ShortText text = {""};
-    text_append(text.text, sizeof text.text, "%s %lu.%lu.%lu", mysql_get_server_name(handle), number / 10000,
-                number / 100 % 100, number % 100);
+    text_append(text.text, sizeof text.text, "%s %.*s", strstr(given, "MariaDB") != NULL ? "MariaDB" : "MySQL",
+                (int)strspn(number, "0123456789."), number);
     return text;
 }
 
@@ -104,11 +127,11 @@ static bool fetch(MYSQL_STMT *statement, SqlQuery *query, Error *error) {
 }
 
 // A statement of its own, since a SLEEP in the query would run only for a row that exists.
-static bool pad(Mysql *mysql, int64_t pad_ns, Error *error) {
-    double seconds = (double)pad_ns / SECOND_NS;
-    return pad_ns == 0 ||
-           ((mysql->sleep != NULL || prepare(mysql, &mysql->sleep, "DO SLEEP(?)", error)) &&
-            run(mysql->sleep, &(MYSQL_BIND){.buffer_type = MYSQL_TYPE_DOUBLE, .buffer = &seconds}, error));
+static bool sleep_for(Session *session, int64_t length_ns, Error *error) {
+    Mysql *mysql = (Mysql *)session;
+    double seconds = (double)length_ns / SECOND_NS;
+    return (mysql->sleep != NULL || prepare(mysql, &mysql->sleep, "DO SLEEP(?)", error)) &&
+           run(mysql->sleep, &(MYSQL_BIND){.buffer_type = MYSQL_TYPE_DOUBLE, .buffer = &seconds}, error);
 }
 
 static bool query(Session *session, SqlQuery *query, Error *error) {
@@ -118,9 +141,8 @@ static bool query(Session *session, SqlQuery *query, Error *error) {
         return false;
     MYSQL_BIND parameters[] = {bytes_of(query->key), bytes_of(mysql->database->value)};
     if (query->kind == SQL_READ)
-        return run(*statement, parameters, error) && fetch(*statement, query, error) &&
-               pad(mysql, query->pad_ns, error);
-    const bool ok = pad(mysql, query->pad_ns, error) && run(*statement, parameters, error);
+        return run(*statement, parameters, error) && fetch(*statement, query, error);
+    const bool ok = run(*statement, parameters, error);
     query->found = ok && mysql_stmt_affected_rows(*statement) > 0;
     return ok;
 }
@@ -154,10 +176,8 @@ static bool insert_rows(Session *session, const KeyBatch *keys, Error *error) {
 
 _Static_assert(SQL_KEY_BYTES == 1024, "the width of `id` below");
 
-const Driver mysql_driver = {connect_to,
-                             disconnect,
-                             version,
-                             execute,
-                             query,
-                             insert_rows,
-                             "(id VARBINARY(1024) PRIMARY KEY, version BIGINT UNSIGNED NOT NULL, value LONGBLOB)"};
+const Driver mysql_driver = {
+    connect_to,  disconnect,
+    version,     execute,
+    query,       sleep_for,
+    insert_rows, "(id VARBINARY(1024) PRIMARY KEY, version BIGINT UNSIGNED NOT NULL, value LONGBLOB)"};

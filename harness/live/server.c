@@ -99,22 +99,27 @@ static bool quote_log(const Server *server, const Workspace *workspace, Error *e
         tail[fread(tail, 1, LOG_TAIL_BYTES, log)] = '\0';
         fclose(log);
     }
-    return error_set(error, ERROR_FAILED, "%s did not come up as the private %s. Its log ends:\n%s", server->program,
-                     server->name, tail);
+    const Error last = *error;
+    if (server->id == 0 || last.message[0] == '\0')
+        return error_set(error, ERROR_FAILED, "%s did not come up as the private %s. Its log ends:\n%s",
+                         server->program, server->name, tail);
+    return error_set(error, ERROR_FAILED, "%s is running as the private %s, but %.1000s\nIts log ends:\n%s",
+                     server->program, server->name, last.message, tail);
 }
 
 bool server_await(Server *server, const Workspace *workspace, ServerReady *ready, Error *error) {
     const int64_t deadline_ns = clock_ns() + longest_start_ns;
-    while (!ready(server, error)) {
+    for (;; usleep(RETRY_US)) {
+        error->message[0] = '\0'; // a server that answers, but is not ready, gives no error
+        if (ready(server, error))
+            return true;
         if (!workspace_goes_on(workspace, error))
             return false;
         if (waitpid(server->id, NULL, WNOHANG) != 0)
             server->id = 0;
         if (server->id == 0 || clock_ns() > deadline_ns)
             return quote_log(server, workspace, error);
-        usleep(RETRY_US);
     }
-    return true;
 }
 
 void server_freeze(const Server *server) {

@@ -21,10 +21,12 @@ bool server_find(Server *server, const char *const *programs, const char *packag
 // Gives it a socket in the workspace, or else a free port on the loopback interface with the workspace's password.
 bool server_place(Server *server, const Workspace *workspace, const char *name, bool tcp, Error *error);
 
-// Runs it in the workspace, with its output in NAME.log. `arguments` starts with its program, and ends with NULL.
+// Runs it in the workspace, with its output in NAME.log. `arguments` starts with the name to run it under,
+// and ends with NULL.
 bool server_spawn(Server *server, const Workspace *workspace, const char *const *arguments, Error *error);
 
-// Asks `ready` until it says yes. If the server dies or takes too long, the error quotes its log.
+// Asks `ready` until it says yes. If the server dies or takes too long, the error quotes its log, and
+// says what `ready` last found wrong with one that is running.
 typedef bool ServerReady(const Server *server, Error *error);
 bool server_await(Server *server, const Workspace *workspace, ServerReady *ready, Error *error);
 

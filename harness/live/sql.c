@@ -1,7 +1,11 @@
-// Makes, loads and drops the run's table.
+// Makes, loads, queries and drops the run's table.
 #include "harness/live/sql.h"
 
 #include <stdio.h>
+
+#include "base/clock.h"
+
+static const int64_t longest_sleep_ns = 100 * MILLISECOND_NS;
 
 SqlText sql_statement(const Sql *database, SqlKind kind) {
     static const char *const around_table[SQL_KINDS][2] = {
@@ -12,6 +16,27 @@ SqlText sql_statement(const Sql *database, SqlKind kind) {
     SqlText sql;
     snprintf(sql.text, sizeof sql.text, "%s %s %s", around_table[kind][0], database->table, around_table[kind][1]);
     return sql;
+}
+
+// In short sleeps, because a server goes on with a long one after its client has left.
+static bool pad(const Driver *driver, Session *session, int64_t pad_ns, const atomic_bool *abandoned, Error *error) {
+    const int64_t start_ns = clock_ns();
+    int64_t left_ns = pad_ns;
+    for (; left_ns > longest_sleep_ns; left_ns = pad_ns - (clock_ns() - start_ns)) {
+        if (atomic_load(abandoned))
+            return error_set(error, ERROR_FAILED, "the query was abandoned");
+        if (!driver->sleep(session, longest_sleep_ns, error))
+            return false;
+    }
+    return left_ns <= 0 || driver->sleep(session, left_ns, error);
+}
+
+// A slow read returns the row as it was at the start, and a slow write takes effect at the end.
+bool sql_query(const Sql *database, Session *session, SqlQuery *query, const atomic_bool *abandoned, Error *error) {
+    const Driver *driver = database->driver;
+    if (query->kind == SQL_READ)
+        return driver->query(session, query, error) && pad(driver, session, query->pad_ns, abandoned, error);
+    return pad(driver, session, query->pad_ns, abandoned, error) && driver->query(session, query, error);
 }
 
 static bool execute_on_table(const Sql *database, Session *session, const char *verb, const char *rest, Error *error) {

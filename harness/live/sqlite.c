@@ -65,9 +65,6 @@ static bool query(Session *session, SqlQuery *query, Error *error) {
     sqlite3_stmt *statement = statement_for(sqlite, query->kind);
     if (statement == NULL)
         return fail(sqlite, error);
-    const struct timespec pad = clock_span(query->pad_ns);
-    if (query->pad_ns > 0 && query->kind != SQL_READ)
-        nanosleep(&pad, NULL);
     const Key value = sqlite->database->value;
     sqlite3_bind_blob64(statement, 1, query->key.bytes, query->key.length, SQLITE_STATIC);
     if (query->kind == SQL_INSERT)
@@ -77,11 +74,20 @@ static bool query(Session *session, SqlQuery *query, Error *error) {
     query->version = status == SQLITE_ROW ? (uint64_t)sqlite3_column_int64(statement, 0) : 0;
     const bool ok = status == SQLITE_ROW || status == SQLITE_DONE || fail(sqlite, error);
     sqlite3_reset(statement);
-    if (query->pad_ns > 0 && query->kind == SQL_READ)
-        nanosleep(&pad, NULL);
     return ok;
 }
 
-const Driver sqlite_driver = {
-    connect, disconnect, version,
-    execute, query,      .table_options = "(id BLOB PRIMARY KEY, version INTEGER, value BLOB) WITHOUT ROWID"};
+static bool sleep_for(Session *session, int64_t length_ns, Error *error) {
+    (void)session, (void)error;
+    const struct timespec length = clock_span(length_ns);
+    nanosleep(&length, NULL);
+    return true;
+}
+
+const Driver sqlite_driver = {connect,
+                              disconnect,
+                              version,
+                              execute,
+                              query,
+                              sleep_for,
+                              .table_options = "(id BLOB PRIMARY KEY, version INTEGER, value BLOB) WITHOUT ROWID"};

@@ -15,18 +15,21 @@ bool stack_plan(Stack *stack, const LiveOptions *options, Error *error) {
     const bool sqlite = options->database == NULL || strcasecmp(options->database, "sqlite") == 0;
     *stack = (Stack){options, .private_database = sqlite || strcasecmp(options->database, "mariadb") == 0};
     stack->sql = (Sql){sqlite ? &sqlite_driver : &mysql_driver, &stack->database.address, stack->file.text,
-                       stack->workspace.name};
+                       stack->workspace.name, .private_socket = stack->private_database};
     return (options->redis == NULL ||
             address_parse_redis(options->redis, options->redis_password, &stack->redis, error)) &&
            (stack->private_database ||
             address_parse_mysql(options->database, options->database_password, &stack->database.address, error));
 }
 
-static bool accepts(const Server *server, Error *error) {
-    const Sql sql = {&mysql_driver, &server->address};
-    Session *session = mysql_driver.connect(&sql, error);
-    mysql_driver.disconnect(session);
+static bool accepts(const Sql *sql, Error *error) {
+    Session *session = sql->driver->connect(sql, error);
+    sql->driver->disconnect(session);
     return session != NULL;
+}
+
+static bool serves(const Server *server, Error *error) {
+    return accepts(&(Sql){&mysql_driver, &server->address, .private_socket = true}, error);
 }
 
 // It has no accounts and no port: only the workspace's owner can reach its socket. A folder is all that makes a
@@ -42,7 +45,7 @@ static bool start_mariadb(Stack *stack, Error *error) {
     const Path data = output_path(workspace->folder, "data");
     if (mkdir(data.text, 0700) != 0 || mkdir(output_path(data.text, server->address.database).text, 0700) != 0)
         return error_system(error, ERROR_FAILED, "cannot write in %s", workspace->folder);
-    const char *const arguments[] = {server->program,
+    const char *const arguments[] = {"mariadbd",
                                      "--no-defaults",
                                      "--datadir",
                                      data.text,
@@ -57,7 +60,7 @@ static bool start_mariadb(Stack *stack, Error *error) {
                                      "--innodb-flush-log-at-trx-commit=0",
                                      geteuid() == 0 ? "--user=root" : NULL,
                                      NULL};
-    return server_spawn(server, workspace, arguments, error) && server_await(server, workspace, accepts, error);
+    return server_spawn(server, workspace, arguments, error) && server_await(server, workspace, serves, error);
 }
 
 static bool sweep_keys(const Stack *stack, Error *error) {
@@ -80,7 +83,7 @@ static void sweep_after_death(void *context, unsigned leftovers) {
 bool stack_open(Stack *stack, Error *error) {
     const LiveOptions *options = stack->options;
     if ((options->redis != NULL && !cache_host_vet(&stack->redis, options->allow_shared, error)) ||
-        (!stack->private_database && !accepts(&stack->database, error)))
+        (!stack->private_database && !accepts(&stack->sql, error)))
         return false;
     stack->opened = true;
     if (!workspace_open(&stack->workspace, options->stopping, sweep_after_death, stack, error))

@@ -31,7 +31,7 @@ static bool run_query(Worker *worker) {
     const Driver *driver = worker->database->driver;
     if (worker->session == NULL && (worker->session = driver->connect(worker->database, &worker->error)) == NULL)
         return false;
-    if (driver->query(worker->session, &worker->query, &worker->error))
+    if (sql_query(worker->database, worker->session, &worker->query, &worker->quits, &worker->error))
         return true;
     driver->disconnect(worker->session);
     worker->session = NULL;

@@ -22,7 +22,7 @@ typedef struct {
     char first_failure[160];
 } Workers;
 
-// Call workers_close even if it fails. That waits for the queries under way, and calls no handler.
+// Call workers_close even if it fails. That abandons the queries under way, and calls no handler.
 bool workers_open(Workers *workers, const Sql *database, size_t count, Error *error);
 void workers_close(Workers *workers);
 

@@ -16,17 +16,28 @@
 static inline void need(bool present, const char *what) {
     const char *ci = getenv("CI");
     require(present || ci == NULL || strcmp(ci, "true") != 0, "CI=true, but there is no %s", what);
-    if (!present)
-        skip();
+    if (present)
+        return;
+    print_message("Skipping, as there is no %s.\n", what);
+    skip();
 }
 
 static inline void need_program(const char *name) {
     need(COMMAND("sh", "-c", "PATH=$PATH:/usr/sbin; command -v \"$0\"", name).status == 0, name);
 }
 
+// A link named redis-server to whichever program serves as one here.
+static inline const char *redis_server(void) {
+    static const char find[] = "PATH=$PATH:/usr/sbin; for name in redis-server valkey-server redis-check-rdb; do\n"
+                               "if program=$(command -v $name); then exec ln -s \"$program\" \"$0\"; fi; done; exit 1";
+    const char *link = scratch_text("%s/redis-server", scratch_folder());
+    need(COMMAND("sh", "-c", find, link).status == 0, "redis-server");
+    return link;
+}
+
 static inline void need_live(void) {
     need(strstr(FILTERBENCH("live", "no-such-file.yaml").err, "built without") == NULL, "live in this build");
-    need_program("redis-server");
+    redis_server();
 }
 
 // Runs the command until it succeeds and prints `part`.
@@ -107,9 +118,10 @@ static inline const char *output_of(const char *const *words) {
 #define REDIS(server, ...) output_of(REDIS_WORDS(server, __VA_ARGS__))
 
 static inline OwnServer start_redis(void) {
+    need_program("redis-cli");
     const char *folder = scratch_folder(), *socket = scratch_text("%s/redis.sock", folder);
     const OwnServer redis = {
-        SERVER("redis-server", "--port", "0", "--unixsocket", socket, "--save", "", "--dir", folder), socket,
+        SERVER(redis_server(), "--port", "0", "--unixsocket", socket, "--save", "", "--dir", folder), socket,
         scratch_text("unix://%s", socket)};
     await(REDIS_WORDS(redis, "PING"), "PONG");
     return redis;
@@ -119,9 +131,11 @@ static inline OwnServer start_redis(void) {
 #define SQL(server, sql) output_of(SQL_WORDS(server, sql))
 
 // It has the database `shop` with the table `orders`, and the user `app` with the password `p@ss/word`.
-static inline OwnServer start_mariadb(void) {
+// `option` is one more for the server, or NULL.
+static inline OwnServer start_mariadb(const char *option) {
     need_program("mariadbd");
     need_program("mariadb");
+    need_program("my_print_defaults"); // mariadb-install-db runs it
     const char *folder = scratch_folder(), *socket = scratch_text("%s/mariadb.sock", folder);
     const char *data = scratch_text("--datadir=%s/data", folder), *small = "--innodb-log-file-size=8M";
     const char *user = geteuid() == 0 ? "--user=root" : small;
@@ -129,7 +143,7 @@ static inline OwnServer start_mariadb(void) {
                                       "--auth-root-authentication-method=normal", "--skip-name-resolve");
     require(installed.status == 0, "%s", installed.err);
     const OwnServer mariadb = {
-        SERVER("mariadbd", "--no-defaults", data, small, user, "--skip-networking", "--socket", socket), socket,
+        SERVER("mariadbd", "--no-defaults", data, small, user, "--skip-networking", "--socket", socket, option), socket,
         scratch_text("mysql://app@/shop?socket=%s", socket)};
     await(SQL_WORDS(mariadb, "SELECT 'up'"), "up");
     SQL(mariadb, "CREATE DATABASE shop; CREATE TABLE shop.orders (id INT)");

@@ -80,7 +80,7 @@ static void end_a_run_by(int signal, const OwnServer *mariadb) {
 
 TEST(a_database_keeps_its_tables_however_the_run_ends) {
     need_live();
-    const OwnServer mariadb = start_mariadb();
+    const OwnServer mariadb = start_mariadb(NULL);
     const Outcome denied =
         process_wait(live_start_with("MYSQL_PWD=p@ss/word", BRIEF, WORDS("--database", mariadb.url)).process);
     assert_int_equal(denied.status, 3);
@@ -111,6 +111,33 @@ TEST(a_database_keeps_its_tables_however_the_run_ends) {
     stop(&mariadb);
 }
 
+// Preloaded, this gives any version of MariaDB's library the default that it has from 3.4.
+static const char demand_tls[] =
+    "#include <dlfcn.h>\n#include <mysql.h>\n"
+    "MYSQL *mysql_init(MYSQL *given) {\n"
+    "    MYSQL *(*real)(MYSQL *) = dlsym(RTLD_NEXT, \"mysql_init\"), *handle = real(given);\n"
+    "    mysql_options(handle, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &(my_bool){1});\n"
+    "    return handle;\n}\n";
+
+TEST(only_the_private_database_goes_without_the_tls_that_the_library_demands) {
+    need_live();
+    need(COMMAND("pkg-config", "libmariadb").status == 0, "MariaDB Connector/C");
+    const OwnServer mariadb = start_mariadb("--skip-ssl");
+    const char *library = scratch_text("%s/demand.so", scratch_folder());
+    output_of(WORDS("sh", "-c",
+                    "cc -D_GNU_SOURCE -shared -fPIC $(pkg-config --cflags libmariadb) -o \"$0\" \"$1\" -ldl", library,
+                    scratch_file("demand.c", demand_tls)));
+    assert_int_equal(setenv("ASAN_OPTIONS", "verify_asan_link_order=0", false), 0);
+    const char *preload = scratch_text("LD_PRELOAD=%s", library),
+               *url = scratch_text("mysql://app:p%%40ss%%2Fword@/shop?socket=%s", mariadb.socket);
+    const LiveResult private = live_finish(live_start_with(preload, BRIEF, WORDS("--database", "mariadb")), 0);
+    assert_contains(private.outcome.out, "MariaDB 1");
+    const Outcome own = process_wait(live_start_with(preload, BRIEF, WORDS("--database", url)).process);
+    assert_int_equal(own.status, 3);
+    assert_contains(own.err, "The client library demands TLS");
+    stop(&mariadb);
+}
+
 TEST(a_password_that_redis_quotes_back_stays_out_of_the_results) {
     need_live();
     OwnServer redis = start_redis();
@@ -119,7 +146,7 @@ TEST(a_password_that_redis_quotes_back_stays_out_of_the_results) {
                                    scratch_text("unix://app:hunter2@%s", redis.socket));
     await_traffic(&redis);
     stop(&redis);
-    redis.process = SERVER("redis-server", "--port", "0", "--unixsocket", redis.socket, "--save", "", "--dir",
+    redis.process = SERVER(redis_server(), "--port", "0", "--unixsocket", redis.socket, "--save", "", "--dir",
                            scratch_folder(), "--rename-command", "AUTH", "HIDDEN");
     const LiveResult result = live_finish(run, 3);
     assert_contains(note_of(&result), "unknown command");
@@ -144,6 +171,7 @@ int main(void) {
         cmocka_unit_test(a_redis_in_use_is_refused_or_else_left_as_it_was),
         cmocka_unit_test(a_redis_that_fills_up_or_dies_is_counted_and_reported),
         cmocka_unit_test(a_database_keeps_its_tables_however_the_run_ends),
+        cmocka_unit_test(only_the_private_database_goes_without_the_tls_that_the_library_demands),
         cmocka_unit_test(a_password_that_redis_quotes_back_stays_out_of_the_results),
         cmocka_unit_test(an_interrupted_run_names_what_it_could_not_remove),
     };

@@ -108,6 +108,33 @@ TEST(new_rows_reach_the_database_and_the_filter_unless_it_is_never_told) {
     assert_contains(synced.outcome.out, "MariaDB");
 }
 
+// A run that waited for these queries would take an hour, and `timeout` would end it.
+static void end_with_padded_queries_under_way(const char *database) {
+    const char *out = scratch_folder(),
+               *yaml = scratch_file("slow.yaml", "keys: {count: 10}\n" BURST "cache: {warm: cold, timeout: 10s}\n"
+                                                 "database: {connections: 2, service_time: 1h, distribution: fixed}\n"
+                                                 "events: [{type: hot-key, at: 0, for: 100ms, rate: 1k/s}]\n");
+    const Outcome done = COMMAND("timeout", "5m", program_path(), "live", yaml, "--pad-queries", "--database", database,
+                                 "--no-plots", "--out", out);
+    require(done.status <= 1, "exit %d: %s", done.status, done.err);
+    const Csv traffic = csv_load(out, "traffic"), calibration = csv_load(out, "calibration");
+    const size_t live = CSV_ROW(&traffic, "source", "live");
+    assert_between(csv_number(&traffic, live, "requests"), 60, 140);
+    assert_near(csv_number(&traffic, live, "answered"), 0, 0);
+    assert_near(csv_number(&calibration, 0, "database_errors"), 0, 0);
+}
+
+TEST(padded_queries_to_sqlite_end_with_the_traffic) {
+    need_live();
+    end_with_padded_queries_under_way("sqlite");
+}
+
+TEST(padded_queries_to_mariadb_end_with_the_traffic) {
+    need_live();
+    need_program("mariadbd");
+    end_with_padded_queries_under_way("mariadb");
+}
+
 TEST(a_rate_that_cannot_be_kept_is_reported_and_the_settings_can_be_pasted) {
     need_live();
     const LiveResult result =
@@ -129,6 +156,8 @@ int main(void) {
         cmocka_unit_test(entries_expire_and_are_flushed_and_nulls_are_cached),
         cmocka_unit_test(a_read_that_times_out_is_retried_and_then_fails),
         cmocka_unit_test(new_rows_reach_the_database_and_the_filter_unless_it_is_never_told),
+        cmocka_unit_test(padded_queries_to_sqlite_end_with_the_traffic),
+        cmocka_unit_test(padded_queries_to_mariadb_end_with_the_traffic),
         cmocka_unit_test(a_rate_that_cannot_be_kept_is_reported_and_the_settings_can_be_pasted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -32,7 +32,22 @@ TEST(nothing_outlives_the_program) {
     }
 }
 
+TEST(the_checker_in_redis_tools_serves_as_the_private_redis) {
+    need_live();
+    need_program("redis-check-rdb");
+    const char *folder = scratch_folder();
+    output_of(WORDS("sh", "-c", "PATH=$PATH:/usr/sbin; ln -s \"$(command -v redis-check-rdb)\" \"$0\"", folder));
+    const LiveResult result =
+        live_finish(live_start_with(scratch_text("PATH=%s", folder),
+                                    "keys: {count: 10}\ntraffic: {duration: 100ms, rate: 0}\n", WORDS(NULL)),
+                    0);
+    assert_contains(result.outcome.out, "Redis ");
+}
+
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(nothing_outlives_the_program)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(nothing_outlives_the_program),
+        cmocka_unit_test(the_checker_in_redis_tools_serves_as_the_private_redis),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
