@@ -18,8 +18,10 @@ ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mpopcnt
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512dq -mavx512bw -mavx512vl -mavx512cd -mprefer-vector-width=512
 
 # `live` is built if its client libraries are there, unless LIVE=0. Otherwise harness/live/missing.c stands in for it.
-LIVE_LIBRARIES := hiredis sqlite3 libmariadb
-WITH_LIVE := $(if $(filter 0,$(LIVE)),,$(shell $(PKG_CONFIG) --exists $(LIVE_LIBRARIES) 2>/dev/null && echo yes))
+# MariaDB's library and MySQL's cannot both be installed, so either will do.
+SQL_LIBRARY := $(shell $(PKG_CONFIG) --exists libmariadb 2>/dev/null && echo libmariadb || echo mysqlclient)
+LIVE_LIBRARIES := hiredis sqlite3 $(SQL_LIBRARY)
+WITH_LIVE := $(if $(filter 0,$(LIVE)),,$(shell $(PKG_CONFIG) --exists $(LIVE_LIBRARIES) 2>/dev/null && echo $(SQL_LIBRARY)))
 LEFT_OUT := $(if $(WITH_LIVE),harness/live/missing.c,\
 	$(filter-out $(addprefix harness/live/,missing.c results.c address.c),$(wildcard harness/live/*.c)))
 
@@ -45,7 +47,7 @@ bench:
 	@$(PROGRAM) run scenarios/*.yaml
 
 test:
-	@scripts/setup.sh build plots test live mariadb
+	@scripts/setup.sh build plots test --optional live redis-cli mariadb
 	@$(MAKE) -j$(JOBS) --keep-going --output-sync=target run-tests
 
 clean:
@@ -85,10 +87,12 @@ $(TEST_PROGRAMS): %: %.o $(TEST_SUPPORT) $(BUILD)/libfilterbench.a
 
 run-tests: $(CHOSEN_TESTS:%=%.run)
 	$(if $^,,$(error No test matches TESTS="$(TESTS)"; give part of a path under tests/, as in filters/cuckoo))
+	@sed -n 's/^Skipping, as /Some tests were skipped, as /p' $(^:.run=.log) | sort -u
+	@sed -n 's/^\[  SKIPPED \] \([a-z]\)/  skipped: \1/p' $(^:.run=.log) | sort -u
 	@echo "All $(words $^) test programs passed."
 
 %.run: % $(PROGRAM)
-	@FILTERBENCH=$(abspath $(PROGRAM)) $<
+	@FILTERBENCH=$(abspath $(PROGRAM)) $< >$*.log 2>&1; status=$$?; cat $*.log; exit $$status
 
 include $(wildcard make/*.mk)
 -include $(OBJECTS:.o=.d) $(BUILD)/harness/cli/main.d $(TEST_PROGRAMS:=.d) $(TEST_SUPPORT:.o=.d)

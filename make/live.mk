@@ -10,10 +10,10 @@ lint-strict/harness/live/%: ALL_CFLAGS += $(LIVE_CFLAGS)
 LIVE_CFLAGS = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags-only-I $(LIVE_LIBRARIES)))
 endif
 
-# The library is made again when the client libraries come or go, even if every object is older than it.
+# The library is made again when the client libraries come, go or change, even if every object is older than it.
 LIVE_CHOICE := $(BUILD)/live-choice
 $(shell mkdir -p $(BUILD) && echo "$(WITH_LIVE)" | cmp -s - $(LIVE_CHOICE) || echo "$(WITH_LIVE)" >$(LIVE_CHOICE))
-$(BUILD)/libfilterbench.a: $(LIVE_CHOICE)
+$(BUILD)/libfilterbench.a $(BUILD)/harness/live/mysql.o: $(LIVE_CHOICE)
 $(LIVE_CHOICE):
 	@mkdir -p $(@D) && echo "$(WITH_LIVE)" >$@
 
