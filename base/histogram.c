@@ -11,29 +11,39 @@ static size_t next_used(const Histogram *histogram, size_t bucket) {
     return HISTOGRAM_BUCKETS;
 }
 
+static size_t first_used(const Histogram *histogram) {
+    return histogram->count > 0 ? next_used(histogram, 0) : HISTOGRAM_BUCKETS;
+}
+
 HistogramSummary histogram_summarize(const Histogram *histogram) {
-    uint64_t count = 0;
-    double sum = 0;
-    for (size_t i = next_used(histogram, 0); i < HISTOGRAM_BUCKETS; i = next_used(histogram, i + 1)) {
-        count += histogram->buckets[i].count;
-        sum += histogram->buckets[i].sum;
-    }
-    const uint64_t ranks[] = {count - count / 2, count - count / 100, count - count / 1000};
-    double values[] = {NAN, NAN, NAN};
+    const uint64_t count = histogram->count;
+    const uint64_t ranks[] = {count - count / 2, count - count / 100, count - count / 1000, count};
+    double values[] = {NAN, NAN, NAN, NAN}, sum = 0;
     uint64_t seen = 0;
-    for (size_t i = next_used(histogram, 0), found = 0; i < HISTOGRAM_BUCKETS; i = next_used(histogram, i + 1)) {
+    for (size_t i = first_used(histogram), found = 0; i < HISTOGRAM_BUCKETS; i = next_used(histogram, i + 1)) {
         seen += histogram->buckets[i].count;
+        sum += histogram->buckets[i].sum;
         for (; found < LENGTH(ranks) && ranks[found] <= seen; found++)
             values[found] = histogram->buckets[i].sum / (double)histogram->buckets[i].count;
     }
-    return (HistogramSummary){count > 0 ? sum / (double)count : NAN, values[0], values[1], values[2]};
+    return (HistogramSummary){count > 0 ? sum / (double)count : NAN, values[0], values[1], values[2], values[3]};
 }
 
-void histogram_drain(Histogram *from, Histogram *into) {
-    for (size_t i = next_used(from, 0); i < HISTOGRAM_BUCKETS; i = next_used(from, i + 1)) {
-        histogram_add_to_bucket(into, i, from->buckets[i].count, from->buckets[i].sum);
-        from->buckets[i].count = 0;
-        from->buckets[i].sum = 0;
-        from->used[i / 64] &= ~(UINT64_C(1) << i % 64);
-    }
+void histogram_merge(const Histogram *part, Histogram *whole) {
+    for (size_t i = first_used(part); i < HISTOGRAM_BUCKETS; i = next_used(part, i + 1))
+        histogram_add_to_bucket(whole, i, part->buckets[i].count, part->buckets[i].sum);
 }
+
+void histogram_subtract(const Histogram *part, Histogram *whole) {
+    for (size_t i = first_used(part); i < HISTOGRAM_BUCKETS; i = next_used(part, i + 1)) {
+        whole->buckets[i].count -= part->buckets[i].count;
+        whole->buckets[i].sum -= part->buckets[i].sum;
+        if (whole->buckets[i].count == 0) {
+            whole->buckets[i].sum = 0;
+            whole->used[i / 64] &= ~(UINT64_C(1) << i % 64);
+        }
+    }
+    whole->count -= part->count;
+}
+
+void histogram_clear(Histogram *histogram) { histogram_subtract(histogram, histogram); }

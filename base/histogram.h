@@ -8,6 +8,7 @@ enum { HISTOGRAM_BITS = 7, HISTOGRAM_BUCKETS = (64 - HISTOGRAM_BITS) << HISTOGRA
 
 // Start with all zero.
 typedef struct {
+    uint64_t count;
     uint64_t used[HISTOGRAM_BUCKETS / 64]; // a bit for each bucket that is not empty
     struct {
         uint64_t count;
@@ -18,6 +19,7 @@ typedef struct {
 static inline void histogram_add_to_bucket(Histogram *histogram, size_t bucket, uint64_t count, double sum) {
     if (histogram->buckets[bucket].count == 0)
         histogram->used[bucket / 64] |= UINT64_C(1) << bucket % 64;
+    histogram->count += count;
     histogram->buckets[bucket].count += count;
     histogram->buckets[bucket].sum += sum;
 }
@@ -30,10 +32,12 @@ static inline void histogram_add(Histogram *histogram, int64_t value) {
 
 // All NAN when there are no values. A percentile is the least value with that share of all at or under it.
 typedef struct {
-    double mean, p50, p99, p999;
+    double mean, p50, p99, p999, most;
 } HistogramSummary;
 
 HistogramSummary histogram_summarize(const Histogram *histogram);
 
-// Adds everything in `from` to `into`, and empties `from`.
-void histogram_drain(Histogram *from, Histogram *into);
+void histogram_merge(const Histogram *part, Histogram *whole);
+// Undoes histogram_merge.
+void histogram_subtract(const Histogram *part, Histogram *whole);
+void histogram_clear(Histogram *histogram);

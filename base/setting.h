@@ -32,6 +32,7 @@ typedef struct {
     bool below_high;          // and likewise `high`
     bool required;            // the user must give it
     const char *off;          // a word such as "none", "auto", "never" or "unlimited"
+    const char *endless;      // of a rate: a second word, for no limit. It is stored as INFINITY
     const char *const *words; // of a SETTING_WORD; ends with NULL
     unsigned
         rivals; // settings of one table with the same number here are alternatives: an override of one drops the others
@@ -84,6 +85,7 @@ ShortText setting_spell(const Setting *setting, Value value);
 
 // A numeric value in its stored unit, and back.
 bool setting_is_numeric(const Setting *setting);
+bool setting_has_amount(const Setting *setting, Value value); // a number, and not one of its words
 long double setting_amount(const Setting *setting, Value value);
 Value setting_from_amount(const Setting *setting, long double amount);
 

@@ -161,6 +161,8 @@ FilterStats filter_stats(const Filter *filter) {
                          .first_refusal_load = NAN};
     if (plan->spec.type->stats != NULL)
         plan->spec.type->stats(filter, &stats);
+    if (stats.places == 0)
+        stats.places = stats.tables * (plan->hashes > 0 ? plan->hashes : plan->bucket_size > 0 ? 2 : 1);
     stats.peak_bytes = max_u64(stats.peak_bytes, stats.bytes);
     return stats;
 }

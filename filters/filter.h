@@ -18,6 +18,8 @@ typedef enum {
     FILTER_TWIN = 1 << 4,         // models a deployed library
     FILTER_IN_REDIS = 1 << 5,     // its default location is Redis
     FILTER_PLUGIN = 1 << 6,       // loaded with --plugin
+    FILTER_REDIS_SCRIPT = 1 << 8, // in Redis a lookup is one Lua script
+    FILTER_REDIS_MODULE = 1 << 9, // or one command of a module. With neither it is a pipeline, with a command a place
     FILTER_STANDARD = FILTER_TAKES_CAPACITY | FILTER_TAKES_FPR | FILTER_TAKES_MEMORY | FILTER_TAKES_HASH,
 } FilterTrait;
 
@@ -73,6 +75,7 @@ typedef struct {
     double load;         // the share of slots in use, or of bits set; NAN where that means nothing
     double fpr_model;    // for its present state
     uint64_t tables;
+    uint64_t places; // bits or buckets that a lookup may read, in all the tables. Leave it 0 if the tables are alike
     uint64_t resizes;
     uint64_t rehashed_keys;  // keys read again from the source by all resizes
     int64_t worst_resize_ns; // the longest pause, in wall-clock time

@@ -154,6 +154,7 @@ static void stats(const Filter *filter, FilterStats *stats) {
     for (size_t layer = 0; layer < bloom->layer_count; layer++) {
         bytes += bloom->layers[layer].bytes;
         used += bloom->layers[layer].used;
+        stats->places += bloom->layers[layer].shape.hashes;
     }
     stats->bytes = bytes;
     stats->load = (double)used / ((double)bytes * 8);

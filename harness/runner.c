@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "base/machine.h"
 #include "base/parallel.h"
@@ -23,7 +22,6 @@ typedef struct {
     const Run *run;
     ExperimentKind kind;
     uint64_t count;
-    bool *missed_goal; // for each of the shard's cases
     atomic_uint_fast64_t *work_done_us;
     double total_us; // of every experiment
     FILE *files[EXPERIMENT_TABLES];
@@ -65,9 +63,6 @@ static unsigned jobs_that_fit(const Run *run, ExperimentKind kind) {
 
 static bool add_row(Sink *sink, const Table *table, const void *row, Error *error) {
     Job *job = (Job *)sink;
-    const Column *goal = table_find(table, "meets_goal");
-    if (goal != NULL && table_number(goal, row) == 0)
-        job->stage->missed_goal[job->number] = true;
     FILE *stream = job->streams[table != experiments[job->stage->kind]->tables[0]];
     csv_put_row(stream, job->labels, table, row);
     return !ferror(stream) || error_no_memory(error);
@@ -181,7 +176,7 @@ static bool run_stage(Stage *stage, Error *error) {
     return ok;
 }
 
-bool runner_run(const Run *run, bool *goal_met, Error *error) {
+bool runner_run(const Run *run, Error *error) {
     Case first;
     scenario_case(run->scenario, 0, &first);
     const uint64_t count = case_count(run);
@@ -191,15 +186,10 @@ bool runner_run(const Run *run, bool *goal_met, Error *error) {
             total_us += (double)work_us(run, kind, number);
 
     atomic_uint_fast64_t work_done_us = 0;
-    bool *missed_goal = calloc(count + 1, sizeof *missed_goal);
-    if (missed_goal == NULL)
-        return error_no_memory(error);
     bool ok = true;
     for (ExperimentKind kind = 0; ok && kind < EXPERIMENT_COUNT; kind++) {
-        Stage stage = {run, kind, count, missed_goal, &work_done_us, total_us, .lock = PTHREAD_MUTEX_INITIALIZER};
+        Stage stage = {run, kind, count, &work_done_us, total_us, .lock = PTHREAD_MUTEX_INITIALIZER};
         ok = !first.runs[kind] || run_stage(&stage, error);
     }
-    *goal_met = memchr(missed_goal, false, count) != NULL;
-    free(missed_goal);
     return ok;
 }

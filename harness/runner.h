@@ -19,5 +19,4 @@ typedef struct {
     void *context;
 } Run;
 
-// `goal_met` says whether any case met its goal in every experiment that judges it; true where there is no goal.
-bool runner_run(const Run *run, bool *goal_met, Error *error);
+bool runner_run(const Run *run, Error *error);

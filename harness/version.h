@@ -1,5 +1,5 @@
 // The program's version, and that of the files which it writes.
 #pragma once
 
-#define FILTERBENCH_VERSION "0.1.0"
-#define RESULTS_FORMAT 1
+#define FILTERBENCH_VERSION "0.2.0"
+#define RESULTS_FORMAT 2

@@ -21,6 +21,7 @@ typedef struct {
     TimeUnit time_unit;
     TraceTimes times;
     int64_t disorder_ns;
+    int64_t warm_up_ns; // unset: found from the load
     uint64_t db;
     bool as_reads, skip_writes;
     TextSettings text;

@@ -41,7 +41,12 @@ static const Setting settings_list[] = {
     {"db", SETTING_COUNT, offsetof(TraceSettings, db), "all", "Replays only this Redis database of a MONITOR log.",
      .off = "all"},
     {"as_reads", SETTING_FLAG, offsetof(TraceSettings, as_reads), "false",
-     .help = "Treats every request as a read, as cache simulators do."},
+     .help = "Counts misses as cache simulators do: every request is a read, a miss fills the cache at once, and by "
+             "default nothing expires or warms up. A goal on traffic is then never met."},
+    {"warm_up", SETTING_TIME, offsetof(TraceSettings, warm_up_ns), "auto",
+     "For this long the database has no limit and nothing is judged, since the cache starts empty. auto: until the "
+     "load levels off, at most half of the trace, and never past the first event.",
+     .off = "auto"},
     {"skip_writes", SETTING_FLAG, offsetof(TraceSettings, skip_writes), "false",
      .help = "Leaves out the writes, for a log whose writes only fill the cache after a miss. Deletes stay."},
 };

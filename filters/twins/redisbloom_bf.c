@@ -163,7 +163,7 @@ static void dump(const Filter *filter, ByteSink *sink, void *context) {
 FILTER_TYPE(redisbloom_bf) = {
     .name = "redisbloom-bf",
     .summary = "Redis's BF.* filter, bit for bit. It adds layers as it fills, and starts at half the rate it is given.",
-    .traits = FILTER_TWIN | FILTER_IN_REDIS | FILTER_TAKES_CAPACITY | FILTER_TAKES_FPR,
+    .traits = FILTER_TWIN | FILTER_IN_REDIS | FILTER_REDIS_MODULE | FILTER_TAKES_CAPACITY | FILTER_TAKES_FPR,
     .settings = {.settings = settings_list, .count = LENGTH(settings_list)},
     .plan = plan,
     .model = model,

@@ -121,7 +121,7 @@ static void remove_keys(Filter *filter, const KeyBatch *keys, uint8_t *removed) 
 FILTER_TYPE(redisbloom_cf) = {
     .name = "redisbloom-cf",
     .summary = "Redis's CF.* cuckoo filter, slot for slot. It deletes, and each table that it adds raises its rate.",
-    .traits = FILTER_TWIN | FILTER_IN_REDIS | FILTER_TAKES_CAPACITY,
+    .traits = FILTER_TWIN | FILTER_IN_REDIS | FILTER_REDIS_MODULE | FILTER_TAKES_CAPACITY,
     .settings = {.settings = settings_list, .count = LENGTH(settings_list)},
     .plan = plan,
     .model = model,

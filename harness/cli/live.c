@@ -79,7 +79,7 @@ static void announce(const Scenario *scenario) {
     double total_ns = 0;
     for (uint64_t index = 0; index < scenario_case_count(scenario); index++) {
         scenario_case(scenario, index, &c);
-        total_ns += (double)traffic_duration_ns(&c);
+        total_ns += (double)run_length(&c).planned_ns;
     }
     fprintf(stderr, "The traffic takes %s in real time, and each case loads its rows first.\n",
             text_time(total_ns).text);
@@ -89,7 +89,7 @@ static void announce(const Scenario *scenario) {
                     experiments[kind]->name);
 }
 
-static bool run_scenario(const Arguments *arguments, const Scenario *scenario, bool *goal_met, Error *error) {
+static bool run_scenario(const Arguments *arguments, const Scenario *scenario, Digest *digest, Error *error) {
     Case first;
     scenario_case(scenario, 0, &first);
     Watch watch = {progress_start(first.name), scenario_case_count(scenario)};
@@ -110,8 +110,8 @@ static bool run_scenario(const Arguments *arguments, const Scenario *scenario, b
     bool ok = destination_open(&destination, path.text, "live", scenario, error) &&
               destination_may_write(&destination, live_tables, LIVE_TABLES, error);
     interrupt_push(&(Cleanup){stop, &watch});
-    ok = ok && live_run(live, destination.folder.staging.text, &(LiveObserver){show_progress, show_settings, &watch},
-                        goal_met, error);
+    ok = ok &&
+         live_run(live, destination.folder.staging.text, &(LiveObserver){show_progress, show_settings, &watch}, error);
     progress_clear(&watch.progress);
     Error leftover;
     const bool clean = live_close(live, &leftover);
@@ -119,6 +119,7 @@ static bool run_scenario(const Arguments *arguments, const Scenario *scenario, b
         fprintf(stderr, "%s\n", phrase("%s", leftover.message).text);
     sem_post(&watch.closed);
     interrupt_pop();
+    destination.digest = digest;
     ok = ok && destination_publish(&destination, arguments, error);
     destination_close(&destination);
     if (ok && !clean)
@@ -131,13 +132,13 @@ static bool run_scenario(const Arguments *arguments, const Scenario *scenario, b
 static ExitStatus run_live(const Arguments *arguments, Error *error) {
     Registry registry;
     Loaded loaded = {0};
-    bool goal_met = false;
+    Digest digest = {0};
     const bool ok =
         live_available(error) && options_registry(arguments, &registry, error) &&
         options_load(arguments, (ScenarioSource){arguments->operands[0], .registry = &registry}, &loaded, error) &&
-        run_scenario(arguments, loaded.scenario, &goal_met, error);
+        run_scenario(arguments, loaded.scenario, &digest, error);
     options_unload(&loaded);
-    return !ok ? exit_status_of(error) : goal_met ? EXIT_DONE : EXIT_GOAL_MISSED;
+    return !ok ? exit_status_of(error) : digest.finding.goal_missed ? EXIT_GOAL_MISSED : EXIT_DONE;
 }
 
 static const Option *const options[] = {

@@ -35,7 +35,7 @@ static bool load_all(const Arguments *arguments, const Registry *registry, Loade
     return true;
 }
 
-static bool run_one(const Arguments *arguments, Run run, Digest *digest, bool *goal_met, Error *error) {
+static bool run_one(const Arguments *arguments, Run run, Digest *digest, Error *error) {
     char ending[64] = "";
     if (run.shard.count > 1)
         snprintf(ending, sizeof ending, "-shard-%" PRIu64 "-of-%" PRIu64, run.shard.index + 1, run.shard.count);
@@ -47,8 +47,7 @@ static bool run_one(const Arguments *arguments, Run run, Digest *digest, bool *g
     run.folder = destination.folder.staging.text;
     run.progress = progress_draw;
     run.context = &progress;
-    bool ok =
-        destination_open(&destination, path.text, "run", run.scenario, error) && runner_run(&run, goal_met, error);
+    bool ok = destination_open(&destination, path.text, "run", run.scenario, error) && runner_run(&run, error);
     progress_clear(&progress);
     destination.digest = digest;
     destination.info.shard = run.shard.index + 1;
@@ -79,11 +78,11 @@ static ExitStatus run_all(const Arguments *arguments, Error *error) {
         load_all(arguments, &registry, loaded, error);
     bool all_met = true;
     for (size_t i = 0; i < arguments->operand_count; i++) {
-        bool met = true;
         run.scenario = loaded[i].scenario;
         run.needs = loaded[i].needs;
-        ok = ok && run_one(arguments, run, &digests[i], &met, error);
-        all_met &= met || run.shard.count > 1; // another shard may hold the case that meets it
+        ok = ok && run_one(arguments, run, &digests[i], error);
+        all_met &=
+            !digests[i].finding.goal_missed || run.shard.count > 1; // another shard may hold the case that meets it
         options_unload(&loaded[i]);
     }
     ok = ok && (arguments->operand_count == 1 || suite_finish(arguments, digests, arguments->operand_count, error));

@@ -11,6 +11,7 @@ typedef struct {
     int64_t arrived_ns; // the read's scheduled start
     int64_t asked_ns;   // when its GET was sent, on the wall clock; 0 if other commands were under way
     Edition expected;   // an answer that is older than this is stale
+    Caller caller;
     uint32_t retries;
     uint32_t replies;     // to GETBITs, still to come
     bool passes, unheard; // every bit so far was set; a command got no answer

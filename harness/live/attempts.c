@@ -10,6 +10,7 @@ static void retry(Sim *sim, Timer *timer) {
     (void)sim;
     Attempt *attempt = OWNER(timer, Attempt, timer);
     player_counts(attempt->job.player)->retries++;
+    list_remove(&attempt->deadline.link);
     begin(attempt);
 }
 
@@ -18,14 +19,18 @@ static void conclude(Attempt *attempt, Ending ending) {
     Player *player = attempt->job.player;
     list_remove(&attempt->deadline.link);
     if (ending != ENDING_FAILED || attempt->retries == player->c.traffic.retries) {
-        recorder_end(&player->recorder, ending, player_now(player) - attempt->arrived_ns);
+        recorder_end(&player->recorder, attempt->caller, ending, player_now(player) - attempt->arrived_ns);
         return;
     }
     Attempt *next = player_take(player, &player->attempts);
     if (next == NULL)
         return;
-    *next = (Attempt){
-        {player, .key = attempt->job.key}, {retry}, .arrived_ns = attempt->arrived_ns, .retries = attempt->retries + 1};
+    *next = (Attempt){{player, .key = attempt->job.key},
+                      {retry},
+                      .arrived_ns = attempt->arrived_ns,
+                      .caller = attempt->caller,
+                      .retries = attempt->retries + 1};
+    list_append(&player->backing_off, &next->deadline.link);
     player_after(player, &next->timer, decide_backoff_ns(&player->decisions, next->retries));
 }
 
@@ -96,7 +101,7 @@ void attempt_load(Attempt *attempt) {
 
 static void miss(Attempt *attempt) {
     Player *player = attempt->job.player;
-    player_counts(player)->cache_misses++;
+    player->recorder.tallies[attempt->caller].cache_misses++;
     if (attempt->abandoned || (attempt->unheard && player->c.cache.on_outage == OUTAGE_FAIL))
         attempt_fail(attempt);
     else
@@ -113,17 +118,17 @@ bool attempt_read_entry(const redisReply *reply, Edition *edition) {
 
 static void on_entry(void *owner, const redisReply *reply) {
     Attempt *attempt = owner;
-    TrafficCounts *counts = player_counts(attempt->job.player);
+    Player *player = attempt->job.player;
     Edition edition = 0;
     attempt->unheard = reply == NULL;
     if (reply != NULL && attempt->asked_ns != 0)
-        round_trips_add(&attempt->job.player->round_trips, clock_ns() - attempt->asked_ns);
+        round_trips_add(&player->round_trips, clock_ns() - attempt->asked_ns);
     if (!attempt_read_entry(reply, &edition)) {
         miss(attempt);
         return;
     }
-    counts->cache_hits++;
-    counts->null_hits += edition == 0;
+    player->recorder.tallies[attempt->caller].cache_hits++;
+    player_counts(player)->null_hits += edition == 0;
     attempt_answer(attempt, edition);
 }
 
@@ -136,8 +141,10 @@ void attempt_get(Attempt *attempt, OnReply *on_reply) {
 }
 
 static void follow_filter(Attempt *attempt) {
-    const Player *player = attempt->job.player;
+    Player *player = attempt->job.player;
     const bool bypassed = player->filter_lost && player->c.deployment.when_lost == LOST_BYPASS;
+    player_counts(player)->absent_passed +=
+        attempt->expected == 0 && attempt->retries == 0 && (attempt->passes || bypassed);
     if (!attempt->unheard && !attempt->passes && !bypassed)
         end(attempt, attempt->expected != 0 ? ENDING_WRONGLY_REJECTED : ENDING_REJECTED);
     else if (attempt->unheard || player->c.cache.capacity == 0)
@@ -172,25 +179,29 @@ static void begin(Attempt *attempt) {
                       (unsigned long long)bits[i]);
 }
 
-void player_read(Player *player, RequestKey key, int64_t scheduled_ns) {
+void player_read(Player *player, Caller caller, RequestKey key, int64_t scheduled_ns) {
     Attempt *attempt = player_take(player, &player->attempts);
     if (attempt == NULL)
         return;
-    *attempt = (Attempt){{player, .key = key}, .arrived_ns = scheduled_ns};
-    player_counts(player)->requests++;
+    *attempt = (Attempt){{player, .key = key}, .arrived_ns = scheduled_ns, .caller = caller};
+    player->recorder.tallies[caller].requests++;
     player_counts(player)->absent_requests += player_edition(player, key) == 0;
     begin(attempt);
 }
 
 void attempts_init(Player *player) {
+    list_init(&player->backing_off);
     player->attempts.object_bytes = sizeof(Attempt);
     deadlines_init(&player->timeouts, &player->scheduler, player->c.traffic.timeout_ns, TURN_DEADLINE, time_out);
     defence_init(player);
 }
 
-void attempts_count_endless(Player *player) {
-    const Link *open = &player->timeouts.pending;
-    for (Link *link = open->next; player->timeouts.length_ns == TIME_NEVER && link != open; link = link->next)
-        histogram_add(&player->recorder.all_latencies,
-                      player->plan.duration_ns - OWNER(link, Attempt, deadline.link)->arrived_ns);
+void attempts_report_unfinished(Player *player) {
+    const Link *lists[] = {&player->timeouts.pending, &player->backing_off};
+    for (size_t i = 0; i < LENGTH(lists); i++) {
+        for (Link *link = lists[i]->next; link != lists[i]; link = link->next) {
+            const Attempt *attempt = OWNER(link, Attempt, deadline.link);
+            recorder_add_unfinished(&player->recorder, attempt->caller, player->plan.duration_ns - attempt->arrived_ns);
+        }
+    }
 }

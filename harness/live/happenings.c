@@ -5,6 +5,17 @@
 
 static const int64_t ask_sentinel_every_ns = 10 * MILLISECOND_NS;
 
+static void heat_key(Happening *happening) {
+    Player *player = happening->player;
+    const int64_t expiry_ns = run_forced_expiry_ns(&player->c, happening->settings);
+    if (expiry_ns == TIME_NEVER)
+        return;
+    const KeyBatch batch = player_spell(player, happening->settings->rank - 1);
+    const Key key = key_at(&batch, 0);
+    pipeline_send(&player->cache, NULL, NULL, "PEXPIRE %s%b %lld", player->prefix.text, key.bytes, key.length,
+                  redis_ms(expiry_ns - player_now(player)));
+}
+
 // The user's server is never flushed: the run goes on under a new prefix, where nothing is cached.
 static void flush(Happening *happening) {
     Player *player = happening->player;
@@ -53,6 +64,7 @@ static const struct {
     void (*start)(Happening *happening);
     void (*end)(Happening *happening);
 } effects[EVENT_FILTER_REBUILD + 1] = {
+    [EVENT_HOT_KEY] = {heat_key},
     [EVENT_FLUSH] = {flush},
     [EVENT_CACHE_OUTAGE] = {fail_cache, restore_cache},
     [EVENT_DATABASE_STALL] = {stall, resume},

@@ -3,7 +3,6 @@
 
 #include <signal.h>
 #include <stdlib.h>
-#include <string.h>
 #include <sys/prctl.h>
 
 #include "harness/live/refusals.h"
@@ -15,8 +14,7 @@ struct Live {
     const Scenario *scenario;
     Stack stack;
     FILE *files[LIVE_TABLES];
-    char *labels; // of the present case
-    bool goal_met;
+    char *labels;   // of the present case
     Error leftover; // its message is empty while everything has been removed
 };
 
@@ -53,9 +51,6 @@ Live *live_open(const Scenario *scenario, const LiveOptions *options, Error *err
 
 static bool add_row(Sink *sink, const Table *table, const void *row, Error *error) {
     Live *live = (Live *)sink;
-    const TrafficRow *total = row;
-    if (table == &traffic_table && strcmp(total->counts.source, "live") == 0)
-        live->goal_met |= total->judgement.meets_goal != 0;
     size_t at = 0;
     while (at + 1 < LIVE_TABLES && live_tables[at] != table)
         at++;
@@ -67,7 +62,6 @@ static bool add_row(Sink *sink, const Table *table, const void *row, Error *erro
 static bool run_case(Live *live, uint64_t index, const LiveObserver *observer, Error *error) {
     Case c;
     scenario_case(live->scenario, index, &c);
-    live->goal_met |= !goal_is_set(&c.goal);
     live->labels = csv_labels(live->scenario, &c);
     const bool ok =
         live->labels != NULL ? live_trial(&live->stack, &c, observer, &live->sink, error) : error_no_memory(error);
@@ -80,7 +74,7 @@ static bool run_case(Live *live, uint64_t index, const LiveObserver *observer, E
                   error_set(error, ERROR_FAILED, "a server was lost before the last case"));
 }
 
-bool live_run(Live *live, const char *folder, const LiveObserver *observer, bool *goal_met, Error *error) {
+bool live_run(Live *live, const char *folder, const LiveObserver *observer, Error *error) {
     live->sink.add = add_row;
     bool ok = true;
     for (size_t i = 0; ok && i < LIVE_TABLES; i++)
@@ -89,7 +83,6 @@ bool live_run(Live *live, const char *folder, const LiveObserver *observer, bool
         ok = run_case(live, index, observer, error);
     for (size_t i = 0; i < LIVE_TABLES; i++)
         ok = output_close(live->files[i], ok, live_tables[i]->name, error);
-    *goal_met = live->goal_met;
     return ok;
 }
 

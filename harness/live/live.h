@@ -32,8 +32,7 @@ bool live_available(Error *error);
 Live *live_open(const Scenario *scenario, const LiveOptions *options, Error *error);
 
 // Runs every case, one after another, on the thread that called live_open, and writes the CSV files of live_tables.
-// `goal_met` says whether any case met its goal as measured.
-bool live_run(Live *live, const char *folder, const LiveObserver *observer, bool *goal_met, Error *error);
+bool live_run(Live *live, const char *folder, const LiveObserver *observer, Error *error);
 
 // Removes all that the run made. It takes NULL too. False if something may be left on the user's server.
 bool live_close(Live *live, Error *error);

@@ -15,9 +15,8 @@ Live *live_open(const Scenario *scenario, const LiveOptions *options, Error *err
     return NULL;
 }
 
-bool live_run(Live *live, const char *folder, const LiveObserver *observer, bool *goal_met, Error *error) {
+bool live_run(Live *live, const char *folder, const LiveObserver *observer, Error *error) {
     (void)live, (void)folder, (void)observer;
-    *goal_met = false;
     return live_available(error);
 }
 

@@ -59,8 +59,6 @@ static int64_t next_request_ns(Player *player) {
     return block->count > 0 ? block->times_ns[player->taken] : TIME_NEVER;
 }
 
-static bool is_read(uint8_t kind) { return kind == REQUEST_READ || kind >= REQUEST_ADAPTIVE; }
-
 static void send_request(Player *player, int64_t now_ns) {
     const size_t at = player->taken++;
     const int64_t scheduled_ns = player->block.times_ns[at];
@@ -74,20 +72,18 @@ static void send_request(Player *player, int64_t now_ns) {
         key = attacker_choose(attacker, key);
         player_require(player, attacker_learn(attacker, key, player_passes(player, key), player->scheduler.error));
     }
-    if (is_read(kind))
-        player_read(player, key, scheduled_ns);
+    if (request_is_read(kind))
+        player_read(player, request_caller(kind), key, scheduled_ns);
     else
         player_write(player, key, kind == REQUEST_INSERT ? SQL_INSERT : SQL_UPDATE);
 }
 
-// A read that the generator never reached has waited since its time, and leaving it out would flatter the run.
+// A read that the generator never reached is part of the backlog, and leaving it out would flatter the run.
 static void count_unsent(Player *player) {
     for (int64_t time_ns = 0; (time_ns = next_request_ns(player)) != TIME_NEVER; player->taken++) {
         player->unsent++;
-        if (!is_read(player->block.kinds[player->taken]))
-            continue;
-        player_counts(player)->requests++;
-        histogram_add(&player->recorder.all_latencies, player->plan.duration_ns - time_ns);
+        const uint8_t kind = player->block.kinds[player->taken];
+        player->recorder.tallies[request_caller(kind)].requests += request_is_read(kind);
     }
 }
 
@@ -97,7 +93,7 @@ static bool close_interval(Player *player, int64_t end_ns, Error *error) {
     const bool last = end_ns == player->plan.duration_ns;
     if (last) {
         count_unsent(player);
-        attempts_count_endless(player);
+        recorder_end_requests(&player->recorder);
     }
     counts->cache_commands = player->cache.sent;
     counts->evictions = counts->cache_entries_peak = counts->null_entries_peak = counts->resizes = COUNT_UNSET;
@@ -106,6 +102,8 @@ static bool close_interval(Player *player, int64_t end_ns, Error *error) {
     counts->filter_fpr = player->filter_lost ? NAN : player->plan.has_filter ? stats.fpr_model : 1;
     player->cache.sent = 0;
     const bool ok = recorder_close_interval(&player->recorder, end_ns, last, error);
+    if (last)
+        attempts_report_unfinished(player);
     counts->db_queue_peak = player->queue.waiting;
     counts->waiters_peak = player->waiters;
     return ok;
@@ -116,10 +114,12 @@ static bool close_interval(Player *player, int64_t end_ns, Error *error) {
 static void play_until(Player *player, int64_t end_ns) {
     Scheduler *scheduler = &player->scheduler;
     for (int64_t now_ns = 0; !scheduler->failed && now_ns < end_ns;) {
-        const int64_t next_ns = time_min(end_ns, time_min(scheduler->next_ns, next_request_ns(player)));
+        const int64_t next_ns =
+            time_min(time_min(end_ns, player->recorder.due_ns), time_min(scheduler->next_ns, next_request_ns(player)));
         player_wait(player, player->start_ns + next_ns);
         now_ns = time_min(player_now(player), end_ns);
         const int64_t due_ns = time_min(now_ns, end_ns - 1);
+        recorder_reach(&player->recorder, due_ns);
         for (size_t sent = 0; sent < SENT_BETWEEN_WAITS && next_request_ns(player) <= due_ns; sent++) {
             while (scheduler->next_ns <= next_request_ns(player))
                 scheduler_step(scheduler, NULL);

@@ -70,6 +70,7 @@ struct Player {
     Pool attempts, flights, writes;
     Sparse flights_by_name;
     Deadlines timeouts, leases;
+    Link backing_off; // attempts that wait to start, by their deadline's link
     uint64_t waiters;
 
     Happening happenings[EVENTS_MOST];
@@ -157,6 +158,6 @@ void player_write(Player *player, RequestKey key, SqlKind kind);
 
 // attempts.c
 void attempts_init(Player *player);
-void player_read(Player *player, RequestKey key, int64_t scheduled_ns);
-// At the end. With no timeout a read can wait for ever, and its latency so far must count.
-void attempts_count_endless(Player *player);
+void player_read(Player *player, Caller caller, RequestKey key, int64_t scheduled_ns);
+// At the end of the run: tells the recorder of the reads that are still under way.
+void attempts_report_unfinished(Player *player);

@@ -40,7 +40,7 @@ static bool check_settings(const Case *c, bool private_redis, Error *error) {
         {limited && cache->policy != POLICY_REDIS_LRU, "cache.policy",
          "Redis evicts by sampling; with cache.memory, set the policy to redis-lru"},
         {cache->value_size > value_bytes_most, "cache.value_size", "the most is 1MiB"},
-        {!isnan(cache->max_qps), "cache.max_qps", "a real Redis serves what it can" ONLY_SIMULATED},
+        {isfinite(cache->max_qps), "cache.max_qps", "a real Redis serves what it can" ONLY_SIMULATED},
         {!isnan(cache->prewarm_rate), "cache.prewarm_rate", "it runs no pre-warming job" ONLY_SIMULATED},
         {cache->stampede == STAMPEDE_XFETCH || cache->stampede == STAMPEDE_STALE, "cache.stampede",
          "it has none, singleflight and lock; simulate the others with 'filterbench run'"},

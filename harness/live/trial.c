@@ -16,6 +16,7 @@ static bool prepare(Player *player, Error *error) {
     if (!traffic_plan(&player->c, plan, error) || (player->requests = requests_open(plan, error)) == NULL ||
         (player->buffer = key_buffer_create(plan->keys.profile.longest, error)) == NULL)
         return false;
+    player->c.traffic.duration_ns = plan->duration_ns; // so that the model does not go on for longer
     player->scheduler = (Scheduler){.next_ns = TIME_NEVER, .error = error};
     player->decisions = decisions_make(&player->c);
     player->editions.record_bytes = sizeof(uint64_t);
@@ -40,7 +41,7 @@ static bool connect_to(Player *player, Stack *stack, CalibrationRow *row, Error 
         !workers_open(&player->workers, &stack->sql, database_connections(&player->c.database), error) ||
         !cache_host_open(&player->host, &stack->workspace, given, &player->plan, error))
         return false;
-    pipeline_open(&player->cache, player->host.address, player->c.cache.timeout_ns, error);
+    pipeline_open(&player->cache, player->host.address, cache_timeout_ns(&player->c.cache), error);
     // A private server needs no prefix, and without one an entry takes the memory that the model gives it.
     if (given != NULL)
         text_append(player->prefix.text, sizeof player->prefix.text, "%s:0:", stack->workspace.name);
@@ -68,13 +69,6 @@ static void dismantle(Player *player) {
     free(player);
 }
 
-static bool has_outage(const Case *c) {
-    bool found = false;
-    for (size_t i = 0; i < c->event_count; i++)
-        found |= c->events[i].type == EVENT_CACHE_OUTAGE;
-    return found;
-}
-
 static void note_lag(const Player *player, HistogramSummary lags, TrafficRow *row) {
     const double behind = (double)(player->late + player->unsent) / (double)(player->sent + player->unsent);
     if (behind > late_share_most)
@@ -90,7 +84,7 @@ static void note_lag(const Player *player, HistogramSummary lags, TrafficRow *ro
 
 static void note_troubles(const Player *player, TrafficRow *row) {
     const Pipeline *cache = &player->cache;
-    const bool outage = has_outage(&player->c);
+    const bool outage = case_has_event(&player->c, EVENT_CACHE_OUTAGE);
     const uint64_t evictions = row->counts.evictions;
     char *note = row->note;
     if (evictions != COUNT_UNSET && evictions > 0 && player->c.cache.memory == COUNT_UNSET)
@@ -109,11 +103,12 @@ static void note_troubles(const Player *player, TrafficRow *row) {
         note_add(note, "the replica had not taken over by the end");
 }
 
-static bool report(const Player *player, CalibrationRow *calibration, TrafficRow *row, Sink *sink, Error *error) {
+static bool report(Player *player, CalibrationRow *calibration, TrafficRow *row, Sink *sink, Error *error) {
     *row = recorder_total(&player->recorder);
     if (player->plan.has_filter)
         row->filter_refused = player->filter.refused;
-    const uint64_t evicted = has_outage(&player->c) ? COUNT_UNSET : cache_host_evictions(&player->host);
+    const uint64_t evicted =
+        case_has_event(&player->c, EVENT_CACHE_OUTAGE) ? COUNT_UNSET : cache_host_evictions(&player->host);
     if (evicted != COUNT_UNSET && evicted >= player->evicted_before)
         row->counts.evictions = evicted - player->evicted_before;
     const HistogramSummary lags = histogram_summarize(&player->lags);
@@ -163,7 +158,7 @@ static bool measure(Player *player, Stack *stack, const LiveObserver *observer, 
     observer->progress(observer->context, "calibrating", 0);
     if (!player_calibrate(player, &calibration, error))
         return false;
-    recorder_init(&player->recorder, &player->plan, "live", sink);
+    recorder_init(&player->recorder, &player->plan, &player->queue, NULL, "live", sink);
     player->recorder.recovery.worst_ms = latency_noise_ms;
     if (!player_prime(player, error) || !player_play(player, observer, error))
         return false;

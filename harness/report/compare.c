@@ -78,8 +78,8 @@ static Phrase name_point(Rows point) {
                   keys.text);
 }
 
-static Phrase spell(Rows point, const char *column) {
-    const Phrase cell = describe_cell(point, column);
+static Phrase spell(Rows point, const Compared *compared) {
+    const Phrase cell = (compared->noise == NOISE_GOAL ? grid_spell_goal : describe_cell)(point, compared->column);
     return cell.text[0] != '\0' ? cell : phrase("none");
 }
 
@@ -89,10 +89,14 @@ static void compare_point(const Point *point, const Presenter *presenter, Tally 
     for (const Compared *compared = presenter->compared; compared->column != NULL; compared++) {
         tally->guessed |= compared->noise == NOISE_COUNT && noise_is_guessed(before, after);
         tally->timed |= compared->noise == NOISE_TIMING;
-        if (!noise_exceeded(before, after, compared, &tally->strictness))
+        if (sheet_column(before.sheet, compared->column) == NO_COLUMN ||
+            sheet_column(after.sheet, compared->column) == NO_COLUMN ||
+            !noise_exceeded(before, after, compared, &tally->strictness))
             continue;
         tally->changes++;
-        const bool fault = compared->noise == NOISE_FAULT && rows_mean(after, compared->column) > 0;
+        const bool verdict = compared->noise == NOISE_GOAL;
+        const bool fault = verdict ? rows_verdict(after) > VERDICT_MET
+                                   : compared->noise == NOISE_FAULT && rows_mean(after, compared->column) > 0;
         if (tally->shown >= (fault ? 2 * SHOWN_MOST : SHOWN_MOST))
             continue;
         tally->shown++;
@@ -100,12 +104,12 @@ static void compare_point(const Point *point, const Presenter *presenter, Tally 
             terminal_say(tally->terminal, STYLE_BOLD, 0, name_point(before));
         named = true;
         const double ratio = rows_mean(after, compared->column) / rows_mean(before, compared->column);
-        const Phrase change = !(ratio > 0 && isfinite(ratio)) ? (Phrase){""}
-                              : ratio >= 3                    ? phrase("(%s times)", text_number(ratio).text)
-                                                              : phrase("(%+.3g%%)", 100 * (ratio - 1));
+        const Phrase change = verdict || !(ratio > 0 && isfinite(ratio)) ? (Phrase){""}
+                              : ratio >= 3                               ? phrase("(%s times)", text_number(ratio).text)
+                                                                         : phrase("(%+.3g%%)", 100 * (ratio - 1));
         terminal_say(tally->terminal, fault ? STYLE_ALARM : STYLE_PLAIN, 2,
-                     phrase("%-18s %s -> %s %s", compared->column, spell(before, compared->column).text,
-                            spell(after, compared->column).text, change.text));
+                     phrase("%-18s %s -> %s %s", verdict ? "verdict" : compared->column, spell(before, compared).text,
+                            spell(after, compared).text, change.text));
     }
 }
 
@@ -138,6 +142,10 @@ static void summarise(const Results *before, const Results *after, const Tally *
         terminal_say(terminal, STYLE_PLAIN, 0,
                      phrase("Note: the timings do not all come from one machine and instruction set, which may be "
                             "what changed them."));
+    if (results_format(before) != results_format(after))
+        terminal_say(terminal, STYLE_PLAIN, 0,
+                     phrase("Note: the runs have different results formats, in which verdicts, peaks and latencies do "
+                            "not mean the same. The changelog lists the differences."));
     const ShortText tests = text_count((double)tally->strictness.tests);
     Phrase verdict = tally->changes == 0 ? phrase("None of the %s figures changed beyond noise", tests.text)
                                          : phrase("%s of the %s figures changed beyond noise",

@@ -60,7 +60,7 @@ static void put_setting(FILE *file, const Case *c, const char *path) {
     const Setting *setting = case_setting(c, path, &value);
     if (setting == NULL)
         return;
-    if (!setting_is_numeric(setting) || !setting_is_set(setting, value))
+    if (!setting_has_amount(setting, value))
         csv_put_text(file, setting_spell(setting, value).text);
     else if (setting->kind == SETTING_COUNT || setting->kind == SETTING_SIZE)
         put_count(file, value.count);

@@ -3,7 +3,7 @@
 
 #include "harness/report/describe.h"
 
-enum { SENTENCES_MOST = 24 };
+enum { SENTENCES_MOST = 32 };
 
 typedef struct {
     Phrase text;
@@ -13,7 +13,7 @@ typedef struct {
 typedef struct {
     Sentence sentences[SENTENCES_MOST];
     size_t count;
-    bool goal_missed;          // by every case, with every seed
+    bool goal_missed;          // no case meets it with every seed
     const char *along, *focus; // the scenario's report.x and report.y, or NULL
 } Finding;
 

@@ -5,89 +5,171 @@
 
 #include "harness/report/csv_out.h"
 
-enum { NAMED_MOST = 4, CASES_COUNTED_MOST = 1 << 24 };
+enum { NAMED_MOST = 4, REASONS_MOST = 2, CASES_COUNTED_MOST = 1 << 24 };
 
-static Phrase spell_goal(const Goal *goal) {
+// What one case with one seed comes to, and the row that decides it.
+typedef struct {
+    Verdict verdict;
+    Rows row;
+} Ruling;
+
+typedef struct {
+    Ruling *list; // by the case's index, and one more for rows that have none
+    size_t count;
+    bool first_format;
+} Rulings;
+
+static Phrase spell_goal(Goal goal, bool first_format) {
+    goal.max_failed = first_format ? goal.max_failed : goal_max_failed(&goal);
     Phrase limits = {""};
     for (const Setting *setting = goal_settings.settings; setting < goal_settings.settings + goal_settings.count;
          setting++)
-        if (setting->fallback == NULL && setting_is_set(setting, setting_load(setting, goal)))
+        if (settings_changed(&goal_settings, setting->name, &goal))
             phrase_append(&limits, "%s%s %s", limits.text[0] != '\0' ? ", " : "", setting->name,
-                          setting_spell(setting, setting_load(setting, goal)).text);
+                          setting_spell(setting, setting_load(setting, &goal)).text);
     return limits;
 }
 
 // The goal is named only if it is the same for every case.
-static Phrase name_goal(Groups cases) {
+static Phrase name_goal(Groups cases, bool first_format) {
     Case c;
     rows_case(cases.list[0], &c);
-    const Phrase first = spell_goal(&c.goal);
+    const Phrase first = spell_goal(c.goal, first_format);
     for (size_t i = 1, step = 1 + cases.count / 1000; i < cases.count; i += step)
-        if (rows_case(cases.list[i], &c) && strcmp(spell_goal(&c.goal).text, first.text) != 0)
+        if (rows_case(cases.list[i], &c) && strcmp(spell_goal(c.goal, first_format).text, first.text) != 0)
             return phrase("The goal");
     return phrase("The goal (%s)", first.text);
 }
 
-// The index of a row's case, or `count` if it has none.
-static size_t case_of(const Sheet *sheet, size_t row, size_t count) {
-    return min_u64(count, count_from(sheet_number(sheet, row, sheet_column(sheet, CSV_CASE_COLUMN))) - 1);
+static Ruling *ruling_of(const Rulings *rulings, Rows rows, size_t row) {
+    const double number = sheet_number(rows.sheet, rows.list[row], sheet_column(rows.sheet, CSV_CASE_COLUMN));
+    return &rulings->list[min_u64(rulings->count, count_from(number) - 1)];
 }
 
-static void mark_cases(Rows rows, bool miss, bool *missed, size_t count) {
-    for (size_t i = 0; i < rows.count; i++)
-        missed[case_of(rows.sheet, rows.list[i], count)] = miss;
+static void rule(const Rulings *rulings, Rows rows, bool overrules) {
+    for (size_t i = 0; i < rows.count; i++) {
+        const Ruling ruling = {rows_verdict(rows_slice(rows, i, 1)), rows_slice(rows, i, 1)};
+        Ruling *standing = ruling_of(rulings, rows, i);
+        if (overrules || ruling.verdict > standing->verdict)
+            *standing = ruling;
+    }
 }
 
-static void say(Finding *finding, Groups cases, Groups met, size_t sometimes) {
-    Phrase sentence = name_goal(cases);
-    if (met.count == 0)
-        phrase_append(&sentence, "%s", sometimes > 0 ? " is not met with every seed" : " is not met");
-    else
-        phrase_append(&sentence, " is met");
-    if (cases.count > 1 && (met.count == 0 || met.count == cases.count))
-        phrase_append(&sentence, " by %s case", met.count == 0 ? "any" : "every");
-    else if (cases.count > 1)
-        phrase_append(&sentence, " by %s of %s cases", text_count((double)met.count).text,
-                      text_count((double)cases.count).text);
+static bool is_graver(const Ruling *ruling, const Ruling *other) {
+    static const char *const harms[] = {"failed_share_worst", "db_qps_peak", "fpr"};
+    if (ruling->verdict != other->verdict)
+        return ruling->verdict > other->verdict;
+    for (size_t i = 0; i < LENGTH(harms); i++) {
+        const double more = rows_mean(ruling->row, harms[i]) - rows_mean(other->row, harms[i]);
+        if (more > 0 || more < 0)
+            return more > 0;
+    }
+    return false;
+}
+
+// That of the case's worst seed. `alike` counts the seeds with its verdict.
+static Ruling worst_of(const Rulings *rulings, Rows seeds, size_t *alike) {
+    Ruling worst = *ruling_of(rulings, seeds, 0);
+    for (size_t i = 1; i < seeds.count; i++)
+        if (worst.verdict < ruling_of(rulings, seeds, i)->verdict ||
+            (worst.verdict > VERDICT_MET && is_graver(ruling_of(rulings, seeds, i), &worst)))
+            worst = *ruling_of(rulings, seeds, i);
+    *alike = 0;
+    for (size_t i = 0; i < seeds.count; i++)
+        *alike += ruling_of(rulings, seeds, i)->verdict == worst.verdict;
+    return worst;
+}
+
+// " with 5 of 100 seeds: at worst, REASON"
+static Phrase explain(const Rulings *rulings, Rows seeds) {
+    size_t alike = 0;
+    const char *reason = rows_text(worst_of(rulings, seeds, &alike).row, "reason");
+    Phrase text = alike < seeds.count ? phrase(" with %zu of %zu seeds", alike, seeds.count) : (Phrase){""};
+    if (reason[0] != '\0')
+        phrase_append(&text, ": %s%s", alike > 1 && rows_vary(seeds, "reason") ? "with the worst seed, " : "", reason);
+    return text;
+}
+
+static Phrase name_those_that_meet(Groups cases, Groups met) {
+    if (met.count == 0 || met.count == cases.count)
+        return phrase("%s", met.count == 0 ? "is not met by any case" : "is met by every case");
+    Phrase text =
+        phrase("is met by %s of %s cases", text_count((double)met.count).text, text_count((double)cases.count).text);
     const Rows smallest = groups_lowest(met, "bytes");
-    if (met.count > 0 && met.count < cases.count && met.count <= NAMED_MOST)
-        phrase_append(&sentence, ": %s", describe_cases(met, NAMED_MOST).text);
+    if (met.count <= NAMED_MOST)
+        phrase_append(&text, ": %s", describe_cases(met, NAMED_MOST).text);
     else if (rows_mean(smallest, "bytes") == 0 && rows_mean(groups_highest(met, "bytes"), "bytes") > 0)
-        phrase_append(&sentence, ", among them %s", describe_case(smallest).text);
+        phrase_append(&text, ", among them %s", describe_case(smallest).text);
     else if (rows_mean(smallest, "bytes") < rows_mean(groups_highest(met, "bytes"), "bytes"))
-        phrase_append(&sentence, "; the smallest of them is %s, at %s", describe_case(smallest).text,
+        phrase_append(&text, "; the smallest of them is %s, at %s", describe_case(smallest).text,
                       describe_value(smallest, "bytes").text);
-    if (sometimes > 0)
-        phrase_append(&sentence, "; %s %s it with some seeds only", text_count((double)sometimes).text,
-                      sometimes == 1 ? "case meets" : "cases meet");
-    finding_say(finding, phrase("%s.", sentence.text));
+    return text;
+}
+
+// Among several cases, a miss shows in the figures, unless only some seeds miss. What is unproven never shows there.
+static void say_why(const Rulings *rulings, Groups cases, Verdict verdict, Finding *finding) {
+    size_t count = 0;
+    for (size_t i = 0; i < cases.count; i++) {
+        size_t alike = 0;
+        worst_of(rulings, cases.list[i], &alike);
+        if (verdict == VERDICT_UNPROVEN || alike < cases.list[i].count || cases.count <= REASONS_MOST)
+            cases.list[count++] = cases.list[i];
+    }
+    cases.count = count;
+    const Phrase first = count > 0 ? explain(rulings, cases.list[0]) : (Phrase){""};
+    bool one_reason = count > 0;
+    for (size_t i = 1; one_reason && i < count; i++)
+        one_reason = strcmp(explain(rulings, cases.list[i]).text, first.text) == 0;
+    if (one_reason) {
+        finding_say(finding,
+                    phrase("It is %s for %s%s.", verdict_names[verdict], describe_cases(cases, 3).text, first.text));
+        return;
+    }
+    for (size_t i = 0; i < min_u64(count, REASONS_MOST); i++)
+        finding_say(finding, phrase("It is %s for %s%s.", verdict_names[verdict], describe_case(cases.list[i]).text,
+                                    explain(rulings, cases.list[i]).text));
+    if (count > REASONS_MOST)
+        finding_say(finding, phrase("It is also %s%s for %s; the column 'reason' says why.", verdict_names[verdict],
+                                    verdict == VERDICT_MISSED ? ", with some seeds," : "",
+                                    describe_cases((Groups){cases.list + REASONS_MOST, count - REASONS_MOST}, 3).text));
+}
+
+static void conclude(const Rulings *rulings, Groups cases, Finding *finding) {
+    Groups with[VERDICT_COUNT];
+    for (size_t i = 0; i < VERDICT_COUNT; i++)
+        if ((with[i] = (Groups){sheet_allocate(cases.list->sheet, cases.count, sizeof(Rows))}).list == NULL)
+            return;
+    Verdict verdict = VERDICT_NONE;
+    for (size_t i = 0, alike = 0; i < cases.count; i++) {
+        verdict = worst_of(rulings, cases.list[i], &alike).verdict;
+        with[verdict].list[with[verdict].count++] = cases.list[i];
+    }
+    finding->goal_missed = with[VERDICT_MET].count == 0;
+    const Phrase goal = name_goal(cases, rulings->first_format);
+    if (cases.count == 1) {
+        finding_say(finding,
+                    phrase("%s is %s%s.", goal.text, verdict_names[verdict], explain(rulings, cases.list[0]).text));
+        return;
+    }
+    finding_say(finding, phrase("%s %s.", goal.text, name_those_that_meet(cases, with[VERDICT_MET]).text));
+    say_why(rulings, with[VERDICT_MISSED], VERDICT_MISSED, finding);
+    say_why(rulings, with[VERDICT_UNPROVEN], VERDICT_UNPROVEN, finding);
 }
 
 void goal_conclude(Results *results, Finding *finding) {
     const size_t count = min_u64(CASES_COUNTED_MOST, count_from(rows_mean(rows_all(&results->run), "cases")));
-    bool *missed = sheet_allocate(&results->run, count + 1, sizeof *missed);
+    const Rulings rulings = {sheet_allocate(&results->run, count + 1, sizeof(Ruling)), count,
+                             results_format(results) == 1};
     Groups cases = {0};
-    for (size_t i = 0; missed != NULL && presenters[i] != NULL; i++) {
+    for (size_t i = 0; rulings.list != NULL && presenters[i] != NULL; i++) {
         Sheet *sheet = &results->sheets[i];
         if (!presenters[i]->judged || sheet->rows == 0)
             continue;
-        const Rows judged = rows_having(rows_all(sheet), "meets_goal");
-        mark_cases(rows_where(judged, "meets_goal", "0"), true, missed, count);
-        // What a real stack did overrules the model's prediction.
-        mark_cases(rows_where(rows_where(judged, "source", "live"), "meets_goal", "1"), false, missed, count);
-        cases = cases.count > 0 ? cases : rows_split(judged, sheet->labels & ~sheet_set(sheet, "source"));
+        const Rows judged = rows_having(rows_all(sheet), "meets_goal"), live = rows_where(judged, "source", "live");
+        rule(&rulings, judged, false);
+        rule(&rulings, live, true); // what a real stack did overrules the model's prediction
+        cases = cases.count > 0 ? cases : rows_split(live.count > 0 ? live : judged, sheet->labels);
     }
-    Groups met = {sheet_allocate(&results->run, cases.count, sizeof(Rows))};
-    size_t sometimes = 0;
-    for (size_t i = 0; met.list != NULL && i < cases.count; i++) {
-        size_t misses = 0;
-        for (size_t j = 0; j < cases.list[i].count; j++)
-            misses += missed[case_of(cases.list[i].sheet, cases.list[i].list[j], count)];
-        if (misses == 0)
-            met.list[met.count++] = cases.list[i];
-        sometimes += misses > 0 && misses < cases.list[i].count;
-    }
-    finding->goal_missed = cases.count > 0 && met.count + sometimes == 0;
     if (cases.count > 0)
-        say(finding, cases, met, sometimes);
+        conclude(&rulings, cases, finding);
 }

@@ -109,7 +109,7 @@ size_t grid_notes(const Grid *grid, Phrase notes[NOTES_MOST]) {
     if (grid->remark != NULL)
         notes[count++] = phrase("%s", grid->remark);
     if (seeds > 1)
-        notes[count++] = phrase("Each figure is the mean of %zu seeds, ± their standard deviation.", seeds);
+        notes[count++] = phrase("A figure with ± is the mean of %zu seeds, and their standard deviation.", seeds);
     const Groups noted = rows_split(rows_without(grid->rows, "note", ""), sheet_set(grid->rows.sheet, "note"));
     for (size_t i = 0; i < noted.count && count < NOTES_MOST; i++) {
         const Rows rows = noted.list[i];
@@ -125,9 +125,11 @@ size_t grid_notes(const Grid *grid, Phrase notes[NOTES_MOST]) {
 }
 
 Phrase grid_spell_goal(Rows rows, const char *column) {
-    const Summary met = rows_summary(rows, column);
-    return met.least < met.most ? phrase("%.0f of %zu", met.sum, met.count)
-                                : phrase("%s", met.count == 0  ? ""
-                                               : met.least > 0 ? "met"
-                                                               : "missed");
+    const Verdict verdict = rows_verdict(rows);
+    size_t alike = 0;
+    (void)column;
+    for (size_t i = 0; i < rows.count; i++)
+        alike += rows_verdict(rows_slice(rows, i, 1)) == verdict;
+    return alike < rows.count ? phrase("%s (%zu of %zu)", verdict_names[verdict], alike, rows.count)
+                              : phrase("%s", verdict_names[verdict]);
 }

@@ -54,5 +54,5 @@ bool grid_keeps(const Grid *grid, size_t line, size_t most, size_t *alarms);
 // What stands under the table: the remark, the meaning of ±, and the rows' notes. Returns how many.
 size_t grid_notes(const Grid *grid, Phrase notes[NOTES_MOST]);
 
-// A `spell` for meets_goal: met, missed, or "3 of 5".
+// A `spell` for meets_goal: the gravest verdict, as in "missed (2 of 5)" if the seeds disagree.
 Phrase grid_spell_goal(Rows rows, const char *column);

@@ -90,9 +90,7 @@ static bool figure_changed(Rows before, Rows after, const Compared *compared, co
     // A fault that comes or goes is no matter of degree, unless other seeds could have missed it.
     if (compared->noise == NOISE_FAULT && smaller == 0 && larger > 0 && same_traffic(before, after))
         return true;
-    // A peak a second is a count only over its interval.
-    const double interval_s = strcmp(compared->column, "db_qps_peak") == 0 ? rows_mean(before, "interval_s") : 1;
-    const double poisson = (a.mean / (double)a.count + b.mean / (double)b.count) / interval_s;
+    const double poisson = a.mean / (double)a.count + b.mean / (double)b.count;
     if (compared->noise == NOISE_LEVEL
             ? larger <= smaller * (1 + least_level_change)
             : larger <= smaller * (1 + least_change) || !stands_out(larger - smaller, poisson, INFINITY, strictness))
@@ -110,7 +108,16 @@ static bool verdict_changed(Rows before, Rows after, const char *column) {
     return true;
 }
 
+// Results in format 1 cannot tell unproven from missed.
+static bool goal_changed(Rows before, Rows after) {
+    const Verdict a = rows_verdict(before), b = rows_verdict(after);
+    const bool both_tell = rows_text(before, "verdict")[0] != '\0' && rows_text(after, "verdict")[0] != '\0';
+    return a != b && (both_tell || a <= VERDICT_MET || b <= VERDICT_MET);
+}
+
 bool noise_exceeded(Rows before, Rows after, const Compared *compared, const Strictness *strictness) {
+    if (compared->noise == NOISE_GOAL)
+        return goal_changed(before, after);
     if (compared->noise == NOISE_VERDICT)
         return verdict_changed(before, after, compared->column);
     const bool measured[] = {!isnan(rows_mean(before, compared->column)), !isnan(rows_mean(after, compared->column))};

@@ -17,6 +17,7 @@ typedef enum {
     NOISE_LEVEL,   // a peak, a quantile or a mean
     NOISE_TIMING,  // ns_per_key, between ns_low and ns_high
     NOISE_VERDICT, // a word
+    NOISE_GOAL,    // meets_goal: any change in the verdict over all seeds counts
 } Noise;
 
 typedef struct {

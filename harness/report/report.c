@@ -97,6 +97,26 @@ static void say_what_is_covered(Rows runs, Finding *finding) {
         finding_say(finding, phrase("No case gave a figure; the notes say why."));
 }
 
+static void say_what_it_rests_on(Results *results, Finding *finding) {
+    const Case *first = &results->first;
+    if (results_format(results) == 1 && (first->runs[EXPERIMENT_TRAFFIC] || !isnan(first->goal.max_fpr)))
+        finding_alarm(finding,
+                      phrase("Filterbench 0.1.0 made these results, and its verdicts were too kind%s. Run the "
+                             "scenario again before you rely on one.",
+                             first->runs[EXPERIMENT_TRAFFIC]
+                                 ? ": it took shares and latencies over the whole run, attackers' reads included"
+                                 : ": it ignored the rate's interval"));
+    size_t seeds = 1;
+    for (size_t i = 0; presenters[i] != NULL; i++)
+        if (presenters[i]->judged && results->sheets[i].rows > 0)
+            seeds = max_u64(seeds, describe_seeds(rows_all(&results->sheets[i])));
+    if (seeds > 1)
+        finding_say(finding,
+                    phrase("Each figure here is the mean of %zu seeds, unless it is of the worst seed.", seeds));
+    if (results_run(results, 0, "assumed")[0] != '\0')
+        finding_say(finding, phrase("Assumed, as the scenario does not say: %s.", results_run(results, 0, "assumed")));
+}
+
 Report *report_make(const char *folder, Reading reading, Error *error) {
     Report *report = calloc(1, sizeof *report);
     if (report == NULL) {
@@ -113,6 +133,7 @@ Report *report_make(const char *folder, Reading reading, Error *error) {
             present(report, i);
         plots_steer(&report->plots, &results->first.report);
         say_what_is_covered(report->runs, &report->finding);
+        say_what_it_rests_on(results, &report->finding);
         goal_conclude(results, &report->finding);
         if (results_intact(results, error))
             return report;

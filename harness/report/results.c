@@ -30,7 +30,7 @@ static bool load_run(Results *results, Error *error) {
                          "%s has results in format %g, from filterbench %.32s; this is " FILTERBENCH_VERSION
                          ", which reads format %d. Use the newer filterbench",
                          folder, format.most, results_run(results, 0, "version"), RESULTS_FORMAT);
-    return format.least == RESULTS_FORMAT ||
+    return format.least >= 1 ||
            error_set(error, ERROR_INPUT, "%s gives no format version; filterbench did not write it so", path.text);
 }
 
@@ -113,6 +113,10 @@ bool results_intact(const Results *results, Error *error) {
 
 const char *results_run(const Results *results, size_t run, const char *column) {
     return run < results->run.rows ? sheet_text(&results->run, run, sheet_column(&results->run, column)) : "";
+}
+
+unsigned results_format(const Results *results) {
+    return (unsigned)strtoul(results_run(results, 0, "format"), NULL, 10);
 }
 
 Phrase results_machine(const Results *results, size_t run) {

@@ -33,3 +33,6 @@ bool results_intact(const Results *results, Error *error);
 const char *results_run(const Results *results, size_t run, const char *column);
 // What tells the machines of two runs apart, as far as timings go.
 Phrase results_machine(const Results *results, size_t run);
+
+// From 1 to RESULTS_FORMAT. Earlier formats are read as they stand: a column that they lack is empty.
+unsigned results_format(const Results *results);

@@ -213,3 +213,27 @@ Groups groups_positive(Groups groups, const char *column) {
             kept.list[kept.count++] = groups.list[i];
     return kept;
 }
+
+Verdict rows_verdict(Rows rows) {
+    const size_t meets = sheet_column(rows.sheet, "meets_goal"), named = sheet_column(rows.sheet, "verdict");
+    Verdict gravest = VERDICT_NONE;
+    for (size_t i = 0; i < rows.count; i++) {
+        const double met = sheet_number(rows.sheet, rows.list[i], meets);
+        const bool unproven = strcmp(sheet_text(rows.sheet, rows.list[i], named), verdict_names[VERDICT_UNPROVEN]) == 0;
+        if (!isnan(met))
+            gravest = verdict_worse(gravest, met > 0 ? VERDICT_MET : unproven ? VERDICT_UNPROVEN : VERDICT_MISSED);
+    }
+    return gravest;
+}
+
+Rows rows_highest(Rows rows, const char *column) {
+    const double most = rows_summary(rows, column).most;
+    return rows_slice(isnan(most) ? rows : rows_between(rows, column, most, most), 0, min_u64(1, rows.count));
+}
+
+Groups groups_at_highest(Groups groups, const char *column) {
+    Groups highest = {groups.count > 0 ? sheet_allocate(groups.list->sheet, groups.count, sizeof(Rows)) : NULL};
+    for (; highest.list != NULL && highest.count < groups.count; highest.count++)
+        highest.list[highest.count] = rows_highest(groups.list[highest.count], column);
+    return highest;
+}

@@ -55,6 +55,9 @@ const char *rows_text(Rows rows, const char *column);
 // The first row's case, but for its filter and seed. If the scenario lacks its setup, the first case and false.
 bool rows_case(Rows rows, Case *c);
 
+// The gravest of their verdicts. Results in format 1 have only met and missed.
+Verdict rows_verdict(Rows rows);
+
 // Over the cells that are numbers; NAN with none. The deviation is the sample's, and 0 for one cell.
 typedef struct {
     double mean, least, most, deviation, sum;
@@ -67,6 +70,11 @@ static inline double rows_mean(Rows rows, const char *column) { return rows_summ
 // The first of the groups with the lowest or the highest mean. No rows if none has a number there.
 Rows groups_lowest(Groups groups, const char *column);
 Rows groups_highest(Groups groups, const char *column);
+
+// The row with the highest number in the column; the first row if none has one.
+Rows rows_highest(Rows rows, const char *column);
+// That row of each group.
+Groups groups_at_highest(Groups groups, const char *column);
 
 // Keeps the groups that have a number above zero in the column, each of them whole.
 Groups groups_positive(Groups groups, const char *column);

@@ -1,11 +1,13 @@
 // run.csv and the resolved scenario.
 #include "harness/report/run_info.h"
 
+#include <string.h>
 #include <sys/utsname.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "base/machine.h"
+#include "harness/report/assumptions.h"
 #include "harness/report/csv_out.h"
 #include "harness/version.h"
 
@@ -25,6 +27,7 @@ static const Column columns[] = {
     {COLUMN(RunInfo, memory_bytes, COLUMN_BYTES), "Memory", "The machine's."},
     {COLUMN(RunInfo, system, COLUMN_TEXT), "System", "The operating system and the architecture."},
     {COLUMN(RunInfo, compiler, COLUMN_TEXT), "Compiler", "That built the program."},
+    {COLUMN(RunInfo, assumed, COLUMN_TEXT), "Assumed", "The facts about the stack that the scenario left to defaults."},
 };
 
 const Table run_table = {"run", "One row for the run, or for each shard of a merged one. It has no leading columns.",
@@ -58,6 +61,7 @@ RunInfo run_info_make(const char *command, const Scenario *scenario) {
     snprintf(info.isa, sizeof info.isa, "%s", isa_names[first.isa]);
     snprintf(info.system, sizeof info.system, "%s %s", system.sysname, system.machine);
     snprintf(info.compiler, sizeof info.compiler, "%s", COMPILER);
+    text_append(info.assumed, sizeof info.assumed, "%s", assumptions_list(scenario, strcmp(command, "live") == 0).text);
     return info;
 }
 

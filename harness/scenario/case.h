@@ -1,6 +1,8 @@
 // One case: a filter, a setup and one point of the sweep, with every setting resolved.
 #pragma once
 
+#include <string.h>
+
 #include "filters/filter.h"
 #include "harness/measure/settings.h"
 #include "harness/report/settings.h"
@@ -50,6 +52,21 @@ typedef struct {
 
 // False only for a trace that has no `keys` section, no filter and no other experiment: every key in it exists.
 static inline bool case_has_keys(const Case *c) { return c->key_file != NULL || c->keys.count != COUNT_UNSET; }
+
+static inline bool case_has_filter(const Case *c) { return strcmp(c->filter.type->name, "none") != 0; }
+
+static inline bool case_filter_in_redis(const Case *c) {
+    const bool by_default =
+        (int)c->deployment.location == WORD_UNSET && (c->filter.type->traits & FILTER_IN_REDIS) != 0;
+    return case_has_filter(c) && (by_default || c->deployment.location == LOCATION_REDIS);
+}
+
+static inline bool case_has_event(const Case *c, EventType type) {
+    bool found = false;
+    for (size_t i = 0; i < c->event_count; i++)
+        found |= c->events[i].type == type;
+    return found;
+}
 
 // The keys of a case that will insert at most `inserts` rows, and its filter's plan for them.
 static inline bool case_plan(const Case *c, uint64_t inserts, KeySpace *keys, FilterPlan *plan, Error *error) {

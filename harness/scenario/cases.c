@@ -69,11 +69,24 @@ static bool note_sweep(Scenario *scenario, const Assignment *assignment, Mistake
     return true;
 }
 
+// Whether every case has trace.as_reads.
+static bool counts_as_a_cache_simulator(const Scenario *scenario) {
+    const Assignment *given = scenario->sections[SECTION_TRACE].assignments;
+    while (given != NULL && given->setting->offset != offsetof(TraceSettings, as_reads))
+        given = given->next;
+    bool always = given != NULL && given->count == 1 && given->values[0].flag;
+    for (size_t i = 0; always && i < scenario->setup_count; i++)
+        always = !setup_displaces(&scenario->setups[i], given);
+    return always;
+}
+
 static bool make_defaults(Scenario *scenario) {
     Case shared = {.isa = scenario->isa};
     for (SectionId section = SECTION_TOP; section < SECTION_COUNT; section++)
         setting_store_defaults(sections[section].table, (char *)&shared + sections[section].offset);
     setting_store_defaults(&deployment_settings, &shared.deployment);
+    if (counts_as_a_cache_simulator(scenario))
+        shared.cache.ttl_ns = TIME_NEVER;
     memcpy(shared.runs, scenario->runs, sizeof shared.runs);
     shared.name = scenario->stem;
     for (Item *filter = scenario->filters; filter < scenario->filters + scenario->filter_count; filter++) {

@@ -19,7 +19,8 @@ static void judge_filter(const Goal *goal, const Achieved *achieved, Clauses *cl
     if (achieved->wrongly_rejected > 0)
         note_add(clauses->broken, "the filter rejects keys that exist");
     if (rate->low > goal->max_fpr)
-        note_add(clauses->broken, "the false-positive rate is %s", text_share(rate->value).text);
+        note_add(clauses->broken, "the false-positive rate %s %s", rate->low < rate->high ? "is" : "rises to",
+                 text_share(rate->value).text);
     else if (rate->high > goal->max_fpr)
         note_add(clauses->doubts,
                  "the false-positive rate lies between %s and %s, and only more probes can tell if it is within %s",

@@ -13,7 +13,7 @@ static size_t record_bytes(const CacheSettings *settings) {
 bool cache_open(Cache *cache, const TrafficPlan *plan, Error *error) {
     const CacheSettings *settings = &plan->c->cache;
     *cache = (Cache){.entries.record_bytes = record_bytes(settings), .room = plan->room, .error = error};
-    cache->expiry = expiry_make(&cache->entries, time_min(settings->ttl_ns, settings->null_ttl_ns), plan->duration_ns);
+    cache->expiry = expiry_make(&cache->entries, time_min(settings->ttl_ns, settings->null_ttl_ns), plan->longest_ns);
     if (plan->room.limit != COUNT_UNSET) {
         cache->policy = evictor_type(settings->policy);
         cache->use = cache->policy->use;
@@ -79,14 +79,23 @@ void cache_reap(Cache *cache, int64_t now_ns) {
         expiry_reap(&cache->expiry, now_ns, remove_expired, cache);
 }
 
-static Entry *add(Cache *cache, RequestKey key, Version version, int64_t now_ns) {
-    const uint64_t cost = cost_of(cache, version);
+static void make_room(Cache *cache, uint64_t cost, int64_t now_ns) {
     while (cache->used + cost > cache->room.limit) {
         const RequestKey victim = cache->policy->victim(cache->evictor, now_ns);
         Entry *entry = sparse_find(&cache->entries, victim);
         cache->evictions += entry->expires_ns > now_ns;
         cache_remove(cache, victim, entry);
     }
+}
+
+void cache_resize(Cache *cache, uint64_t limit, int64_t now_ns) {
+    cache->room.limit = limit;
+    make_room(cache, 0, now_ns);
+}
+
+static Entry *add(Cache *cache, RequestKey key, Version version, int64_t now_ns) {
+    const uint64_t cost = cost_of(cache, version);
+    make_room(cache, cost, now_ns);
     Entry *entry = sparse_claim(&cache->entries, key, cache->error);
     if (entry == NULL || (cache->evictor != NULL && !cache->policy->add(cache->evictor, key, entry, now_ns)))
         return NULL;

@@ -31,6 +31,8 @@ double cache_bytes(const TrafficPlan *plan);
 // it.
 bool cache_put(Cache *cache, RequestKey key, Version version, int64_t expires_ns, int64_t now_ns, Entry **stored);
 void cache_remove(Cache *cache, RequestKey key, Entry *entry);
+// Gives a cache that has a limit another, evicting what no longer fits.
+void cache_resize(Cache *cache, uint64_t limit, int64_t now_ns);
 // Reclaims the room of entries that expired more than a moment ago.
 void cache_reap(Cache *cache, int64_t now_ns);
 

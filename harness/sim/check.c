@@ -32,6 +32,12 @@ static bool check_trace(const Case *c, Error *error) {
     if (traffic->inserts > 0 && traffic->duration_ns == TIME_NEVER)
         return error_setting(error, "traffic.inserts",
                              "inserts beside a trace need a traffic.duration, which bounds the number of rows");
+    for (const EventSettings *event = c->events; event < c->events + c->event_count; event++)
+        if (c->trace.warm_up_ns != TIME_NEVER && event->at_ns < c->trace.warm_up_ns)
+            return error_setting(
+                error, "trace.warm_up",
+                "nothing is judged during the warm-up, so it must end before the event %s starts at %s", event->name,
+                text_time((double)event->at_ns).text);
     return trace_check(&c->trace, error);
 }
 
@@ -91,7 +97,7 @@ static double waiting_bytes(const TrafficPlan *plan) {
     const Case *c = plan->c;
     const double duration_s = plan->duration_ns == TIME_NEVER ? 0 : time_seconds(plan->duration_ns);
     const double queries = (double)c->database.queue + (double)database_connections(&c->database);
-    double wait_s = time_seconds(c->cache.timeout_ns), rate = duration_s > 0 ? plan->reads / duration_s : 0;
+    double wait_s = time_seconds(cache_timeout_ns(&c->cache)), rate = duration_s > 0 ? plan->reads / duration_s : 0;
     for (const EventSettings *event = c->events; event < c->events + c->event_count; event++)
         if (event->type == EVENT_DATABASE_STALL && c->cache.stampede != STAMPEDE_NONE)
             wait_s += fmin(time_seconds(event->for_ns), duration_s);
@@ -145,7 +151,7 @@ static Needs estimate(const TrafficPlan *plan) {
 
 bool traffic_check(const Case *c, Needs *needs, Error *error) {
     *needs = (Needs){0};
-    const int64_t duration_ns = traffic_duration_ns(c);
+    const int64_t duration_ns = run_length(c).planned_ns;
     if (!check_cache(&c->cache, error) || !check_database(&c->database, error) ||
         (c->trace.file != NULL && !check_trace(c, error)))
         return false;

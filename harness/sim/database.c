@@ -7,7 +7,7 @@ double database_service_ns(const DatabaseSettings *settings) {
 }
 
 void database_init(Database *database, const DatabaseSettings *settings, uint64_t seed) {
-    *database = (Database){.idle = database_connections(settings),
+    *database = (Database){.connections = database_connections(settings),
                            .waiting_most = settings->queue,
                            .distribution = settings->distribution,
                            .scale_ns = database_service_ns(settings),
@@ -37,7 +37,7 @@ int64_t database_draw_service_ns(Database *database) {
 static void finish(Sim *sim, Timer *timer);
 
 static void start(Sim *sim, Query *query) {
-    sim->database.idle--;
+    sim->database.running++;
     query->state = QUERY_RUNNING;
     query->snapshot = rows_committed(&sim->rows, query->key);
     query->timer.fire = finish;
@@ -50,7 +50,7 @@ static void start(Sim *sim, Query *query) {
 
 static void start_waiting(Sim *sim) {
     Database *database = &sim->database;
-    while (database->waiting > 0 && database->idle > 0 && database->stalls == 0) {
+    while (database->waiting > 0 && database->running < database->connections && database->stalls == 0) {
         Query *query = OWNER(database->queue.next, Query, link);
         database_withdraw(database, query);
         start(sim, query);
@@ -60,7 +60,7 @@ static void start_waiting(Sim *sim) {
 // The next query starts after this one's effects, so that it sees a write that was just committed.
 static void finish(Sim *sim, Timer *timer) {
     Query *query = OWNER(timer, Query, timer);
-    sim->database.idle++;
+    sim->database.running--;
     query->done(sim, query);
     start_waiting(sim);
 }
@@ -77,7 +77,8 @@ bool database_enqueue(Database *database, Link *link, TrafficCounts *counts) {
 
 bool database_offer(Sim *sim, Query *query) {
     Database *database = &sim->database;
-    if (database->idle > 0 && database->waiting == 0 && database->stalls == 0) {
+    const bool room = database->running < database->connections || sim_now(sim) < database->unlimited_until_ns;
+    if (room && database->waiting == 0 && database->stalls == 0) {
         start(sim, query);
         return true;
     }

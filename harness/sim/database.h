@@ -19,7 +19,8 @@ typedef struct Query {
 } Query;
 
 typedef struct {
-    uint64_t idle; // connections
+    uint64_t connections, running;
+    int64_t unlimited_until_ns; // until then, every query starts at once
     uint64_t waiting, waiting_most;
     uint64_t stalls; // in progress
     Link queue;

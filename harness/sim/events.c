@@ -1,6 +1,12 @@
 // What each type of event does when it starts and when it ends.
 #include "harness/sim/sim.h"
 
+static void heat_key(Sim *sim, const EventSettings *event) {
+    const int64_t expiry_ns = run_forced_expiry_ns(sim->plan.c, event);
+    if (expiry_ns != TIME_NEVER)
+        store_expire_at(sim, event->rank - 1, expiry_ns);
+}
+
 static void flush(Sim *sim, const EventSettings *event) {
     store_lose(sim, event->keep_filter);
     prewarm_start(sim);
@@ -38,6 +44,7 @@ static const struct {
     void (*start)(Sim *sim, const EventSettings *event);
     void (*end)(Sim *sim, const EventSettings *event);
 } effects[] = {
+    [EVENT_HOT_KEY] = {heat_key},
     [EVENT_FLUSH] = {flush},
     [EVENT_CACHE_OUTAGE] = {fail_cache, restore_cache},
     [EVENT_DATABASE_STALL] = {stall, resume},

@@ -112,7 +112,7 @@ static bool emit_attack(Requests *requests, Feed *feed, RequestBlock *block, siz
     (void)error;
     const EventSettings *event = feed->event;
     const unsigned adaptive = REQUEST_ADAPTIVE + (unsigned)(event - requests->plan->c->events);
-    RequestKey *keys = claim(block, count, event->ids == IDS_ADAPTIVE ? adaptive : REQUEST_READ);
+    RequestKey *keys = claim(block, count, event->ids == IDS_ADAPTIVE ? adaptive : REQUEST_ATTACK);
     for (size_t i = 0; i < count; i++)
         keys[i] = absent_key(requests, event->ids == IDS_REPEAT ? feed->pool_first + pcg_below(&feed->keys, event->pool)
                                                                 : requests->absent_keys++);

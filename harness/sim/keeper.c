@@ -62,7 +62,7 @@ void keeper_changed(Sim *sim) {
     keeper->described = false;
     if (keeper->serving.reread == 0)
         return;
-    const int64_t pause_ns = traffic_plan_scan_ns(&sim->plan, keeper->serving.reread);
+    const int64_t pause_ns = deployment_scan_ns(&sim->plan.c->deployment, keeper->serving.reread);
     keeper->paused_until_ns = time_max(keeper->paused_until_ns, sim_now(sim)) + pause_ns;
     keeper->longest_pause_ns = time_max(keeper->longest_pause_ns, pause_ns);
     keeper->serving.reread = 0;
@@ -75,6 +75,23 @@ void keeper_describe(Keeper *keeper) {
     keeper->resizes += keeper->stats.resizes - keeper->resizes_seen;
     keeper->resizes_seen = keeper->stats.resizes;
     keeper->described = true;
+}
+
+// A filter in Redis takes memory from the cache and time from the server, for all the tables that it has by now.
+static void charge_redis(Sim *sim) {
+    Keeper *keeper = &sim->keeper;
+    keeper_describe(keeper);
+    cache_server_hold_filter(&sim->server, &sim->plan, &keeper->stats);
+    if (sim->plan.c->cache.memory == COUNT_UNSET || keeper->stats.bytes == keeper->charged_bytes)
+        return;
+    keeper->charged_bytes = keeper->stats.bytes;
+    traffic_plan_hold_filter(&sim->plan, keeper->charged_bytes);
+    cache_resize(&sim->cache, sim->plan.room.limit, sim_now(sim));
+}
+
+void keeper_note_growth(Sim *sim) {
+    if (sim->plan.filter_in_redis && sim->plan.filter.grows)
+        charge_redis(sim);
 }
 
 // Growth while a filter is first filled is no resize under traffic.
@@ -91,6 +108,8 @@ void keeper_replace(Sim *sim, FilterCopy *copy) {
     keeper->resizes_seen = 0;
     keeper_describe(keeper);
     keeper->resizes = resizes;
+    if (sim->plan.filter_in_redis)
+        charge_redis(sim);
 }
 
 // Whatever it is told, a key that passes goes on passing. Nothing says so of a plug-in.
@@ -100,7 +119,7 @@ static bool only_gains(const Filter *filter) {
 
 static void tell(Sim *sim, KeyIndex index, bool exists) {
     Keeper *keeper = &sim->keeper;
-    if (sim->plan.filter_in_redis && cache_server_send(&sim->server, sim_now(sim)) == NO_REPLY)
+    if (sim->plan.filter_in_redis && cache_server_ask(&sim->server, &sim->server.filter, sim_now(sim)) == NO_REPLY)
         return;
     FilterCopy *copies[] = {&keeper->serving, &keeper->rebuild.next};
     for (size_t i = 0; i < LENGTH(copies); i++)
@@ -112,6 +131,7 @@ static void tell(Sim *sim, KeyIndex index, bool exists) {
     } else {
         keeper_changed(sim);
     }
+    keeper_note_growth(sim);
 }
 
 static void deliver(Sim *sim, Deadline *deadline) {

@@ -45,10 +45,12 @@ typedef struct {
     FilterStats stats;
     uint64_t resizes, resizes_seen; // since time 0; and the serving filter's own count
     uint64_t refused;               // by filters that no longer serve
+    uint64_t charged_bytes;         // that the cache's room allows for
     char note[NOTE_BYTES];
 } Keeper;
 
-// The cache is warmed between these two. With no filter they and all below do next to nothing.
+// A filter that learns from the cache is loaded once that is warm. With no filter these and all below do next to
+// nothing.
 bool keeper_open(Sim *sim);
 bool keeper_load(Sim *sim);
 void keeper_close(Keeper *keeper);
@@ -66,8 +68,9 @@ void keeper_lose(Sim *sim);
 // Brings `stats` and `resizes` up to date.
 void keeper_describe(Keeper *keeper);
 
-// For rebuild.c: the serving filter has changed, or is replaced by `copy`, which is left empty.
+// For rebuild.c: the serving filter has changed, may have grown, or is replaced by `copy`, which is left empty.
 void keeper_changed(Sim *sim);
+void keeper_note_growth(Sim *sim);
 void keeper_replace(Sim *sim, FilterCopy *copy);
 
 void rebuild_init(Sim *sim);

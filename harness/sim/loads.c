@@ -6,7 +6,8 @@ static void complete(Sim *sim, Query *query) {
     if (!load->abandoned)
         breaker_report(&sim->breaker, false, load->trial, sim_now(sim));
     if (!load->wasted) {
-        store_fill(sim, query->key, query->snapshot, sim_now(sim) - load->began_ns);
+        if (load->fills)
+            store_fill(sim, query->key, query->snapshot, sim_now(sim) - load->began_ns);
         if (load->reader != NULL)
             read_answer(sim, load->reader, query->snapshot);
         if (load->shared)
@@ -31,7 +32,8 @@ static void offer(Sim *sim, Timer *timer) {
         pool_give(&sim->loads, load);
         return;
     }
-    if (!breaker_allows(&sim->breaker, now_ns) || !limiter_admit(&sim->limiter, now_ns)) {
+    if (now_ns >= sim->database.unlimited_until_ns &&
+        (!breaker_allows(&sim->breaker, now_ns) || !limiter_admit(&sim->limiter, now_ns))) {
         counts->shed++;
         turn_away(sim, load);
         return;
@@ -55,6 +57,7 @@ Load *load_create(Sim *sim, RequestKey key, Read *reader) {
     load->query.state = QUERY_UNSENT;
     load->reader = reader;
     load->began_ns = sim_now(sim);
+    load->fills = reader == NULL || !sim->plan.guesses.instant_fills;
     load->shared = load->trial = load->abandoned = load->wasted = false;
     if (reader != NULL)
         reader->load = load;

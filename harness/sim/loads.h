@@ -9,6 +9,7 @@ typedef struct Load {
     Read *reader; // NULL in the background, or once it has timed out
     int64_t began_ns;
     uint64_t flight; // its name, if `shared`
+    bool fills;      // the cache; under trace.as_reads the miss has done that
     bool shared;
     bool trial;     // of an open breaker
     bool abandoned; // its reader timed out

@@ -47,7 +47,13 @@ static void describe_trace(const Sim *sim, TrafficRow *row) {
         if (settings_changed(&traffic_settings, shapes[i], &c->traffic))
             note_add(row->note, "traffic.%s has no effect, since the trace gives the reads", shapes[i]);
     if (c->cache.warm == WARM_STEADY || c->cache.warm == WARM_PRELOAD || !isnan(c->cache.prewarm_rate))
-        note_add(row->note, "the cache starts cold and is not pre-warmed, since a trace's popular keys are not known");
+        note_add(row->note, "the cache starts empty and is not pre-warmed, since a trace's popular keys are not known");
+    if (sim->plan.warm_up.cut_short)
+        note_add(row->note, "the cache is still filling when the warm-up ends, so its hit ratio may be too low");
+    if (c->cache.warm == WARM_COLD && c->trace.warm_up_ns != TIME_NEVER)
+        note_add(row->note, "warm_up has no effect with cache.warm: cold");
+    if (c->trace.as_reads && c->cache.ttl_ns < sim_now(sim))
+        note_add(row->note, "entries expire after cache.ttl, which adds misses to those of a cache simulator");
     for (const EventSettings *event = c->events; event < c->events + c->event_count; event++)
         if (event->at_ns > sim_now(sim))
             note_add(row->note, "the trace ended before the event %s", event->name);
@@ -98,6 +104,9 @@ static void note_idle_settings(const TrafficPlan *plan, char note[NOTE_BYTES]) {
 void notes_describe(const Sim *sim, TrafficRow *row) {
     describe_filter(sim, row);
     describe_trace(sim, row);
+    if (row->achieved.doubts.needed_ns > 0 && row->judgement.outcome != VERDICT_UNPROVEN)
+        note_add(row->note, "the run ends before an event or an expiry that it should see, which takes %s",
+                 text_time((double)row->achieved.doubts.needed_ns).text);
     requests_note(sim->requests, row->note);
     if (sim->has_cache && sim->plan.room.limit < sim->plan.room.row_cost)
         note_add(row->note, "cache.memory has no room for a single entry");

@@ -1,11 +1,7 @@
 // Resolves the traffic settings of a case.
 #include "harness/sim/plan.h"
 
-#include <string.h>
-
 enum { USUAL_KEY_BYTES = 16, DENSE_ROWS_LEAST = 4096, DENSE_ROWS_CHEAP = 1 << 24, DENSE_ROWS_TRACE = 1 << 26 };
-
-static const int64_t default_duration_ns = 60 * SECOND_NS;
 
 // jemalloc's size classes: steps of 16 bytes, and from 128 on four to each doubling.
 static uint64_t allocated_bytes(uint64_t bytes) {
@@ -25,12 +21,12 @@ uint64_t redis_entry_bytes(uint64_t key_bytes, uint64_t value_bytes, bool has_tt
     return string_bytes(key_bytes) + value + (has_ttl ? 2 * table_entry + two_buckets : table_entry + two_buckets / 2);
 }
 
-static CacheRoom plan_room(const TrafficPlan *plan) {
+static CacheRoom plan_room(const TrafficPlan *plan, uint64_t filter_bytes) {
     const CacheSettings *cache = &plan->c->cache;
     if (cache->memory == COUNT_UNSET)
         return (CacheRoom){cache->capacity, 1, 1};
     const uint64_t key_bytes = plan->has_keys ? count_from(round(plan->keys.profile.mean_length)) : USUAL_KEY_BYTES;
-    return (CacheRoom){cache->memory - min_u64(cache->memory, plan->filter_in_redis ? plan->filter.bytes : 0),
+    return (CacheRoom){cache->memory - min_u64(cache->memory, filter_bytes),
                        redis_entry_bytes(key_bytes, cache->value_size, cache->ttl_ns != TIME_NEVER),
                        redis_entry_bytes(key_bytes, 0, true)};
 }
@@ -95,33 +91,40 @@ static bool plan_keys(TrafficPlan *plan, Error *error) {
         return true;
     // A Poisson count passes this bound in fewer than one run in a billion.
     const double mean = c->traffic.inserts * generated_seconds(plan);
-    const uint64_t inserts = mean > 0 ? count_from(mean + 6 * sqrt(mean) + 10) : 0;
-    if (!case_plan(c, inserts, &plan->keys, &plan->filter, error))
+    plan->inserts = mean > 0 ? count_from(mean + 6 * sqrt(mean) + 10) : 0;
+    if (!case_plan(c, plan->inserts, &plan->keys, &plan->filter, error))
         return false;
     plan->rows = plan->keys.rows;
-    plan->has_filter = strcmp(c->filter.type->name, "none") != 0;
-    const bool by_default =
-        (int)c->deployment.location == WORD_UNSET && (c->filter.type->traits & FILTER_IN_REDIS) != 0;
-    plan->filter_in_redis = plan->has_filter && (by_default || c->deployment.location == LOCATION_REDIS);
+    plan->has_filter = case_has_filter(c);
+    plan->filter_in_redis = case_filter_in_redis(c);
     return true;
 }
 
-int64_t traffic_duration_ns(const Case *c) {
-    return c->traffic.duration_ns == TIME_NEVER && c->trace.file == NULL ? default_duration_ns : c->traffic.duration_ns;
+static Doubts find_guesses(const TrafficPlan *plan) {
+    const Case *c = plan->c;
+    const bool outage = case_has_event(c, EVENT_CACHE_OUTAGE) && (c->cache.capacity != 0 || plan->filter_in_redis);
+    return (Doubts){.outage_client = outage && !cache_client_is_given(&c->cache),
+                    .database_size = !database_is_sized(&c->database),
+                    .instant_fills = c->trace.as_reads};
+}
+
+void traffic_plan_hold_filter(TrafficPlan *plan, uint64_t filter_bytes) {
+    plan->room = plan_room(plan, filter_bytes);
+    estimate_entries(plan);
 }
 
 bool traffic_plan(const Case *c, TrafficPlan *plan, Error *error) {
-    const bool replays = c->trace.file != NULL;
-    *plan = (TrafficPlan){.c = c, .duration_ns = traffic_duration_ns(c), .has_keys = case_has_keys(c)};
+    const RunLength length = run_length(c);
+    *plan = (TrafficPlan){c, length.planned_ns, length.longest_ns, length.needed_ns, .has_keys = case_has_keys(c)};
     for (const EventSettings *event = c->events; event < c->events + c->event_count; event++)
         if (event->type == EVENT_SURGE)
             pace_add_surge(&plan->pace, event->at_ns, event_end_ns(event), event->factor);
-    plan->warm = replays ? WARM_COLD : (int)c->cache.warm != WORD_UNSET ? c->cache.warm : WARM_STEADY;
+    plan->warm = run_warm_start(c);
     plan->grace_ns = plan_grace_ns(&c->cache);
     if (!plan_keys(plan, error))
         return false;
-    plan->room = plan_room(plan);
-    estimate_entries(plan);
+    plan->guesses = find_guesses(plan);
+    traffic_plan_hold_filter(plan, plan->filter_in_redis ? plan->filter.bytes : 0);
     return true;
 }
 

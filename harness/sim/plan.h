@@ -1,7 +1,7 @@
 // What a case's traffic settings come to, with every `auto` resolved. Making it allocates nothing.
 #pragma once
 
-#include "harness/scenario/case.h"
+#include "harness/sim/run_length.h"
 #include "workloads/arrivals.h"
 
 // The cache's room and what an entry takes of it: in entries, or in bytes under `cache.memory`.
@@ -10,14 +10,24 @@ typedef struct {
     uint64_t row_cost, null_cost;
 } CacheRoom;
 
+// The start of a trace, in which the database has no limit and nothing is judged.
+typedef struct {
+    int64_t length_ns;
+    bool staggers;  // entries that it loads would expire within the trace, and so are given lives of random length
+    bool cut_short; // the cache is still filling at its end
+} WarmUp;
+
 typedef struct {
     const Case *c;
-    int64_t duration_ns; // TIME_NEVER: until the trace's last request has ended
-    Pace pace;           // of ordinary traffic
+    int64_t duration_ns, longest_ns, needed_ns; // as in RunLength. The simulator extends the first
+    WarmUp warm_up;                             // none, unless the simulator sets it
+    Doubts guesses;                             // those that the settings alone raise
+    Pace pace;                                  // of ordinary traffic
 
     bool has_keys; // without them every key of the trace exists, and `keys` is not set
     KeySpace keys;
-    uint64_t rows; // at time 0; KEY_ABSENT without keys
+    uint64_t rows;    // at time 0; KEY_ABSENT without keys
+    uint64_t inserts; // a bound on the generated ones over the planned duration, surges included
 
     bool has_filter, filter_in_redis;
     FilterPlan filter; // set if has_filter
@@ -31,11 +41,16 @@ typedef struct {
     double reads;         // generated ones, events' included
 } TrafficPlan;
 
-// TIME_NEVER for a trace that runs to its end.
-int64_t traffic_duration_ns(const Case *c);
+// The plain commands a second that the cache can serve; infinite with no limit.
+static inline double cache_speed_qps(const Case *c) {
+    return !isnan(c->cache.max_qps) ? c->cache.max_qps : c->trace.as_reads ? INFINITY : REDIS_QPS;
+}
 
 // The case must outlive the plan. ERROR_UNFIT if its filter cannot be made.
 bool traffic_plan(const Case *c, TrafficPlan *plan, Error *error);
+
+// Leaves the cache the room that remains beside a filter in Redis of this size.
+void traffic_plan_hold_filter(TrafficPlan *plan, uint64_t filter_bytes);
 
 // The generated writes that are expected over the run.
 double traffic_plan_writes(const TrafficPlan *plan);
@@ -45,8 +60,3 @@ uint64_t traffic_plan_dense_rows(const TrafficPlan *plan);
 
 // The memory that Redis takes for one string, with its share of the hash tables.
 uint64_t redis_entry_bytes(uint64_t key_bytes, uint64_t value_bytes, bool has_ttl);
-
-// How long it takes to read that many rows from the database for the filter.
-static inline int64_t traffic_plan_scan_ns(const TrafficPlan *plan, uint64_t rows) {
-    return (int64_t)fmin((double)rows / plan->c->deployment.scan_rate * SECOND_NS, 0x1p56);
-}

@@ -1,5 +1,5 @@
 // An attempt consults the filter and the cache at the instant at which it starts, and then waits out their round trips.
-// A read that ends with that, within its interval, is only counted: it takes no object and no timer.
+// A read that ends with that, before the recorder next looks, is only counted: it takes no object and no timer.
 #include "harness/sim/sim.h"
 
 enum { PREFETCH_AHEAD = 32 };
@@ -12,30 +12,33 @@ typedef struct {
     int64_t delay_ns;
 } Lookup;
 
-static Lookup without_cache(Sim *sim, int64_t delay_ns) {
-    sim_counts(sim)->cache_misses++;
+static Lookup without_cache(Sim *sim, Tally *tally, int64_t delay_ns) {
+    tally->cache_misses++;
     const bool fails = sim->plan.c->cache.on_outage == OUTAGE_FAIL;
     return (Lookup){fails ? ENDING_FAILED : MUST_LOAD_WITHOUT_CACHE, delay_ns + sim->server.timeout_ns};
 }
 
-ALWAYS_INLINE Lookup consult(Sim *sim, RequestKey key, bool passes, Version expected) {
-    TrafficCounts *counts = sim_counts(sim);
+ALWAYS_INLINE Lookup consult(Sim *sim, Caller caller, RequestKey key, bool passes, Version expected) {
+    Tally *tally = &sim->recorder.tallies[caller];
     const int64_t now_ns = sim_now(sim);
-    const int64_t filter_ns = sim->plan.filter_in_redis ? cache_server_send(&sim->server, now_ns) : 0;
+    const int64_t filter_ns =
+        sim->plan.filter_in_redis ? cache_server_ask(&sim->server, &sim->server.filter, now_ns) : 0;
     if (filter_ns == NO_REPLY)
-        return without_cache(sim, 0);
+        return without_cache(sim, tally, 0);
     if (!passes)
         return (Lookup){version_exists(expected) ? ENDING_WRONGLY_REJECTED : ENDING_REJECTED, filter_ns};
     const int64_t cache_ns = sim->has_cache ? cache_server_send(&sim->server, now_ns) : 0;
     if (cache_ns == NO_REPLY)
-        return without_cache(sim, filter_ns);
+        return without_cache(sim, tally, filter_ns);
     const Entry *entry = cache_get(&sim->cache, key, now_ns);
     if (entry == NULL || (sim->defence.reloads != NULL && sim->defence.reloads(sim, key, entry))) {
-        counts->cache_misses++;
+        tally->cache_misses++;
+        if (sim->plan.guesses.instant_fills)
+            store_fill(sim, key, rows_committed(&sim->rows, key), 0);
         return (Lookup){MUST_LOAD, filter_ns + cache_ns};
     }
-    counts->cache_hits++;
-    counts->null_hits += !version_exists(entry->version);
+    tally->cache_hits++;
+    sim_counts(sim)->null_hits += !version_exists(entry->version);
     return (Lookup){version_before(entry->version, expected) ? ENDING_STALE : ENDING_ANSWERED, filter_ns + cache_ns};
 }
 
@@ -48,19 +51,22 @@ static void start_clock(Sim *sim, Read *read) {
 }
 
 static void retry(Sim *sim, Timer *timer) {
+    Read *read = OWNER(timer, Read, timer);
     sim_counts(sim)->retries++;
-    start_clock(sim, OWNER(timer, Read, timer));
+    list_remove(&read->deadline.link);
+    start_clock(sim, read);
     attempt(sim, timer);
 }
 
 static void conclude(Sim *sim, Timer *timer) {
     Read *read = OWNER(timer, Read, timer);
     if (read->ending == ENDING_FAILED && read->retries < sim->plan.c->traffic.retries) {
+        list_append(&sim->backing_off, &read->deadline.link);
         read->timer.fire = retry;
         sim_after(sim, timer, decide_backoff_ns(&sim->decisions, ++read->retries));
         return;
     }
-    recorder_end(&sim->recorder, read->ending, sim_now(sim) - read->arrived_ns);
+    recorder_end(&sim->recorder, read->caller, read->ending, sim_now(sim) - read->arrived_ns);
     pool_give(&sim->reads, read);
 }
 
@@ -111,17 +117,18 @@ static void attempt(Sim *sim, Timer *timer) {
         const Version expected = rows_acknowledged(&sim->rows, read->key);
         const bool passes = read->passed_era == sim->keeper.era || keeper_passes(sim, read->key);
         read->passed_era = passes ? sim->keeper.era : 0;
-        follow(sim, read, consult(sim, read->key, passes, expected), expected);
+        follow(sim, read, consult(sim, read->caller, read->key, passes, expected), expected);
     } else if (free_ns <= read->deadline.due_ns) {
         timer->fire = attempt;
         scheduler_set(&sim->scheduler, timer, free_ns, TURN_WORK);
     }
 }
 
-static Read *open_read(Sim *sim, RequestKey key, uint64_t passed_era) {
+static Read *open_read(Sim *sim, Caller caller, RequestKey key, uint64_t passed_era) {
     Read *read = sim_take(sim, &sim->reads);
     if (read == NULL)
         return NULL;
+    read->caller = caller;
     read->key = key;
     read->passed_era = passed_era;
     read->arrived_ns = sim_now(sim);
@@ -130,25 +137,26 @@ static Read *open_read(Sim *sim, RequestKey key, uint64_t passed_era) {
     return read;
 }
 
-ALWAYS_INLINE void arrive(Sim *sim, RequestKey key, bool passes) {
-    TrafficCounts *counts = sim_counts(sim);
+ALWAYS_INLINE void arrive(Sim *sim, Caller caller, RequestKey key, bool passes) {
     const Version expected = rows_acknowledged(&sim->rows, key);
-    counts->requests++;
-    counts->absent_requests += !version_exists(expected);
+    sim->recorder.tallies[caller].requests++;
+    sim_counts(sim)->absent_requests += !version_exists(expected);
+    sim_counts(sim)->absent_passed += !version_exists(expected) & passes;
     if (__builtin_expect(sim_now(sim) < sim->keeper.paused_until_ns, 0)) {
-        Read *read = open_read(sim, key, 0);
+        Read *read = open_read(sim, caller, key, 0);
         if (read != NULL)
             attempt(sim, &read->timer);
         return;
     }
     const uint64_t passed_era = passes ? sim->keeper.era : 0;
-    const Lookup lookup = consult(sim, key, passes, expected);
+    const Lookup lookup = consult(sim, caller, key, passes, expected);
     if (lookup.next < ENDING_FAILED && lookup.delay_ns <= sim->timeouts.length_ns &&
-        sim_now(sim) + lookup.delay_ns < sim->interval_end_ns) {
-        recorder_end(&sim->recorder, (Ending)lookup.next, lookup.delay_ns);
+        sim_now(sim) + lookup.delay_ns <
+            time_min(sim->recorder.due_ns, time_min(sim->interval_end_ns, sim->plan.duration_ns))) {
+        recorder_end(&sim->recorder, caller, (Ending)lookup.next, lookup.delay_ns);
         return;
     }
-    Read *read = open_read(sim, key, passed_era);
+    Read *read = open_read(sim, caller, key, passed_era);
     if (read != NULL)
         follow(sim, read, lookup, expected);
 }
@@ -158,7 +166,7 @@ static void arrive_adaptive(Sim *sim, const RequestBlock *block, size_t index) {
     const RequestKey key = attacker_choose(attacker, block->keys[index]);
     const bool passes = key == block->keys[index] ? keeper_passes_at(sim, block, index) : keeper_passes(sim, key);
     sim_require(sim, attacker_learn(attacker, key, passes, sim->scheduler.error));
-    arrive(sim, key, passes);
+    arrive(sim, CALLER_ATTACKER, key, passes);
 }
 
 ALWAYS_INLINE void prefetch(const Sim *sim, RequestKey key) {
@@ -177,8 +185,8 @@ void reads_serve(Sim *sim, const RequestBlock *block) {
             prefetch(sim, block->keys[i + PREFETCH_AHEAD]);
         if (!sim_advance(sim, block->times_ns[i]))
             return;
-        if (__builtin_expect(block->kinds[i] == REQUEST_READ, 1))
-            arrive(sim, block->keys[i], keeper_passes_at(sim, block, i));
+        if (__builtin_expect(block->kinds[i] <= REQUEST_ATTACK, 1))
+            arrive(sim, request_caller(block->kinds[i]), block->keys[i], keeper_passes_at(sim, block, i));
         else if (block->kinds[i] >= REQUEST_ADAPTIVE)
             arrive_adaptive(sim, block, i);
         else
@@ -186,7 +194,18 @@ void reads_serve(Sim *sim, const RequestBlock *block) {
     }
 }
 
+void reads_report_unfinished(Sim *sim, int64_t end_ns) {
+    const Link *lists[] = {&sim->timeouts.pending, &sim->backing_off};
+    for (size_t i = 0; i < LENGTH(lists); i++) {
+        for (Link *link = lists[i]->next; link != lists[i]; link = link->next) {
+            const Read *read = OWNER(link, Read, deadline.link);
+            recorder_add_unfinished(&sim->recorder, read->caller, end_ns - read->arrived_ns);
+        }
+    }
+}
+
 void reads_init(Sim *sim) {
+    list_init(&sim->backing_off);
     sim->reads.object_bytes = sizeof(Read);
     deadlines_init(&sim->timeouts, &sim->scheduler, sim->plan.c->traffic.timeout_ns, TURN_DEADLINE, time_out);
 }

@@ -16,6 +16,7 @@ typedef struct {
     int64_t arrived_ns;
     int64_t ready_ns; // when its round trips to the cache are over
     Version expected; // an answer that is older than this is stale
+    Caller caller;
     Ending ending;
     uint32_t retries;
 } Read;
@@ -24,6 +25,9 @@ void reads_init(Sim *sim);
 
 // Serves a block of requests in order, and fires the timers that fall between them.
 void reads_serve(Sim *sim, const RequestBlock *block);
+
+// At the end of the run: tells the recorder of the reads that still wait for a query or a retry.
+void reads_report_unfinished(Sim *sim, int64_t end_ns);
 
 // Each ends the read's attempt, once its round trips are over.
 void read_answer(Sim *sim, Read *read, Version version);

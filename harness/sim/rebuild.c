@@ -40,6 +40,7 @@ static void step(Sim *sim, Timer *timer) {
         rebuild->running = sim->keeper.lost = false;
     }
     keeper_changed(sim);
+    keeper_note_growth(sim);
 }
 
 void rebuild_cancel(Rebuild *rebuild) {
@@ -68,7 +69,8 @@ void rebuild_start(Sim *sim, RebuildMode mode, int64_t length_ns) {
         return;
     rebuild_cancel(rebuild);
     rebuild->mode = mode;
-    rebuild->length_ns = length_ns != TIME_NEVER ? length_ns : traffic_plan_scan_ns(&sim->plan, keeper->live.count);
+    rebuild->length_ns =
+        length_ns != TIME_NEVER ? length_ns : deployment_scan_ns(&sim->plan.c->deployment, keeper->live.count);
     rebuild->deferred = sim->plan.filter_in_redis && sim->server.outages > 0;
     if (rebuild->deferred)
         return;

@@ -1,5 +1,5 @@
-// An interval is normal if its share of failed and wrongly rejected reads is within a point of the one before the
-// events, and its mean latency within half as much again, each with room for chance.
+// An interval is normal if its share of users' reads that fail or are wrongly rejected is within a point of the one
+// before the events, and its mean latency within half as much again, each with room for chance.
 #include "harness/sim/recovery.h"
 
 #include <stdio.h>
@@ -24,9 +24,7 @@ Recovery recovery_make(const TrafficPlan *plan) {
     for (const EventSettings *event = c->events; event < c->events + c->event_count; event++) {
         if (!disrupts(plan, event))
             continue;
-        int64_t end_ns = event_end_ns(event);
-        if (event->type == EVENT_FILTER_REBUILD && event->for_ns == TIME_NEVER)
-            end_ns += traffic_plan_scan_ns(plan, plan->rows);
+        const int64_t end_ns = event_over_ns(event, &c->deployment, plan->rows);
         recovery.has_events |= event->at_ns > 0 || end_ns < plan->duration_ns;
         if (end_ns >= plan->duration_ns) {
             background_s = fmax(background_s, time_seconds(event->at_ns));
@@ -52,10 +50,10 @@ static bool is_mending(Recovery *recovery, bool sound, double usual_ms, double m
     return mean_ms <= usual_ms + recovery->query_ms || mean_ms < clear_fall * recovery->peak_ms;
 }
 
-static bool judge(Recovery *recovery, const TimelineRow *interval, double ended, double bad) {
+static bool judge(Recovery *recovery, const TimelineRow *interval, double ended, double bad, uint64_t under_way) {
     recovery->mending = false;
     if (ended == 0)
-        return interval->in_flight < STUCK_READS;
+        return under_way < STUCK_READS;
     const bool known = recovery->ended > 0;
     const double usual_bad = known ? ended * recovery->bad / recovery->ended : 0;
     const double usual_ms = known ? recovery->latency_ms / recovery->ended : recovery->query_ms;
@@ -66,9 +64,9 @@ static bool judge(Recovery *recovery, const TimelineRow *interval, double ended,
     return sound && interval->counts.latency_mean_ms <= most_ms * (recovery->streak >= CONVINCING ? RELAPSE_FACTOR : 1);
 }
 
-void recovery_observe(Recovery *recovery, const TimelineRow *interval) {
+void recovery_observe(Recovery *recovery, const TimelineRow *interval, uint64_t ended_reads, uint64_t under_way) {
     const TrafficCounts *counts = &interval->counts;
-    const double bad = (double)(counts->failed + counts->wrongly_rejected), ended = bad + (double)counts->answered;
+    const double bad = (double)(counts->user_failed + counts->wrongly_rejected), ended = (double)ended_reads;
     const double end_s = interval->time_s + interval->length_s, rounding_s = interval->length_s * 1e-6;
     if (end_s <= recovery->trouble_s + rounding_s && end_s > recovery->usual_from_s && ended > 0) {
         recovery->ended += ended;
@@ -79,15 +77,23 @@ void recovery_observe(Recovery *recovery, const TimelineRow *interval) {
     if (end_s <= recovery->calm_s + rounding_s)
         return;
     recovery->judged++;
-    recovery->streak = judge(recovery, interval, ended, bad) ? recovery->streak + 1 : 0;
+    recovery->streak = judge(recovery, interval, ended, bad, under_way) ? recovery->streak + 1 : 0;
     if (recovery->streak == 1)
         recovery->streak_s = interval->time_s;
+}
+
+static bool has_recovered(const Recovery *recovery) {
+    return recovery->streak > 0 && recovery->streak >= min_u64(CONVINCING, recovery->judged);
+}
+
+bool recovery_is_pending(const Recovery *recovery) {
+    return recovery->has_events && isfinite(recovery->calm_s) && !has_recovered(recovery);
 }
 
 void recovery_conclude(const Recovery *recovery, TrafficRow *row) {
     if (!recovery->has_events)
         return;
-    const bool recovered = recovery->streak > 0 && recovery->streak >= min_u64(CONVINCING, recovery->judged);
+    const bool recovered = has_recovered(recovery);
     const bool unknown = recovery->judged < CONVINCING || recovery->streak > 0 || recovery->mending;
     snprintf(row->recovery, sizeof row->recovery, "%s",
              recovered ? RECOVERY_DONE

@@ -23,6 +23,9 @@ typedef struct {
 } Recovery;
 
 Recovery recovery_make(const TrafficPlan *plan);
-void recovery_observe(Recovery *recovery, const TimelineRow *interval);
+// The two counts are of users' reads: those that ended in the interval, and those still under way at its end.
+void recovery_observe(Recovery *recovery, const TimelineRow *interval, uint64_t ended_reads, uint64_t under_way);
+// Whether the events are over and the stack is not yet back to normal.
+bool recovery_is_pending(const Recovery *recovery);
 // Fills `recovery` and `recovery_s`.
 void recovery_conclude(const Recovery *recovery, TrafficRow *row);

@@ -92,6 +92,8 @@ bool requests_next(Requests *requests, size_t most, RequestBlock *block, Error *
     return true;
 }
 
+void requests_extend(Requests *requests, int64_t end_ns) { requests->end_ns = end_ns; }
+
 Attacker *requests_attacker(Requests *requests, uint8_t kind) { return &requests->attackers[kind - REQUEST_ADAPTIVE]; }
 
 uint64_t requests_rows(const Requests *requests) { return requests->rows; }

@@ -13,13 +13,22 @@ typedef uint64_t RequestKey;
 
 typedef enum {
     REQUEST_READ,
+    REQUEST_ATTACK, // a read of an `attack` event
     REQUEST_INSERT,
     REQUEST_UPDATE, // does nothing if the row is gone
     REQUEST_DELETE,
     REQUEST_SET,        // a trace's write: it makes the row if need be, and always sets the entry
     REQUEST_INVALIDATE, // a trace's delete when every key exists: the row changes, and its entry is deleted
-    REQUEST_ADAPTIVE,   // plus an event's index: a read whose key requests_attacker() may replace
+    REQUEST_ADAPTIVE,   // plus an event's index: an attack's read whose key requests_attacker() may replace
 } RequestKind;
+
+// Who waits for a read. Goals are about users.
+typedef enum { CALLER_USER, CALLER_ATTACKER, CALLER_COUNT } Caller;
+
+static inline bool request_is_read(uint8_t kind) { return kind <= REQUEST_ATTACK || kind >= REQUEST_ADAPTIVE; }
+static inline Caller request_caller(uint8_t read_kind) {
+    return read_kind == REQUEST_READ ? CALLER_USER : CALLER_ATTACKER;
+}
 
 enum { REQUEST_BLOCK = 1024 };
 
@@ -39,6 +48,9 @@ void requests_close(Requests *requests);
 
 // The next 1 to `most` requests, or none at the end. `most` changes nothing but where the blocks are cut.
 bool requests_next(Requests *requests, size_t most, RequestBlock *block, Error *error);
+
+// Lets generated requests go on to a later end. Inserts past the plan's bound write the newest row again.
+void requests_extend(Requests *requests, int64_t end_ns);
 
 // For a read of kind REQUEST_ADAPTIVE or above. Call attacker_choose and then attacker_learn as each one is served.
 Attacker *requests_attacker(Requests *requests, uint8_t kind);

@@ -13,7 +13,11 @@ _Static_assert(offsetof(TrafficRow, counts) == 0 && offsetof(TimelineRow, counts
     COUNT(wrongly_rejected, "Wrongly rejected", "Reads for a row that exists, which the filter called absent."), \
     COUNT(failed, "Failed", "Reads whose last attempt timed out or was turned away."), \
     COUNT(unfinished, "Unfinished", "Reads still under way when the run stopped."), \
+    COUNT(user_requests, "Users' reads", "Those of `requests` that are not an attack's."), \
+    COUNT(user_failed, "Users' reads that failed", "Those of `failed` that are not an attack's."), \
     COUNT(absent_requests, "Reads for absent keys", "Reads for a key that had no row when they arrived."), \
+    COUNT(absent_passed, "Absent keys let through", "Those of absent_requests that got past the filter."), \
+    FIGURE(passed_share, SHARE, "Absent keys let through by the filter", "absent_passed over absent_requests. Unlike filter_fpr it is observed, and counts deleted rows and replayed keys."), \
     COUNT(filter_rejected, "Rejected by the filter", "Reads that the filter stopped, rightly or not."), \
     COUNT(cache_hits, "Cache hits", "Attempts that the cache answered, null entries included."), \
     COUNT(cache_misses, "Cache misses", "Attempts that passed the filter and got no answer from the cache."), \
@@ -30,18 +34,18 @@ _Static_assert(offsetof(TrafficRow, counts) == 0 && offsetof(TimelineRow, counts
     COUNT(writes, "Writes", "Inserts, updates and deletes that arrived."), \
     COUNT(failed_writes, "Failed writes", "Writes that were turned away, as their caller was told."), \
     COUNT(lost_writes, "Lost writes", "Acknowledged writes that died with the cache before they reached the database."), \
-    COUNT(cache_commands, "Cache commands", "Commands sent to the cache, those for locks and for a filter in Redis included."), \
+    COUNT(cache_commands, "Cache commands", "Commands sent to the cache, those for locks and for a filter in Redis included. A bitmap takes one for each hash."), \
     COUNT(evictions, "Evictions", "Unexpired entries that were pushed out to make room."), \
-    FIGURE(db_qps_peak, NUMBER, "Database load (queries a second)", "Queries and writes offered a second, in the busiest interval."), \
-    FIGURE(db_limit_qps, NUMBER, "Database limit (queries a second)", "What the database can serve: connections / service time."), \
+    FIGURE(db_qps_peak, NUMBER, "Database load (queries a second)", "Queries and writes offered to the database in its busiest second."), \
+    FIGURE(db_limit_qps, NUMBER, "Database limit (queries a second)", "What the database can serve: connections / service time. Empty if the scenario does not size it."), \
     COUNT(db_queue_peak, "Database queue", "The most queries that waited for a connection at once."), \
     COUNT(waiters_peak, "Blocked readers", "The most reads that waited at once on another read's load."), \
     FIGURE(waiter_bytes_peak, BYTES, "Memory of blocked readers", "waiters_peak times cache.waiter_memory."), \
     COUNT(cache_entries_peak, "Cache entries", "The most entries in the cache at the end of an interval."), \
     COUNT(null_entries_peak, "Null entries", "The most null entries in the cache at the end of an interval."), \
-    FIGURE(hit_ratio, SHARE, "Cache hit ratio", "cache_hits over cache_hits and cache_misses."), \
-    FIGURE(failed_share, SHARE, "Reads that failed", "failed, over the reads that ended."), \
-    FIGURE(latency_mean_ms, NUMBER, "Mean latency (ms)", "From a read's arrival to its end, through every retry. Failed reads count."), \
+    FIGURE(hit_ratio, SHARE, "Cache hit ratio", "Hits over hits and misses, for users' reads."), \
+    FIGURE(failed_share, SHARE, "Users' reads that failed", "Their share of the users' reads that ended."), \
+    FIGURE(latency_mean_ms, NUMBER, "Mean latency (ms)", "From the arrival of a user's read to its end, through every retry. Failed reads count."), \
     FIGURE(latency_p50_ms, NUMBER, "Median latency (ms)", "The median of those latencies, to within 1%."), \
     FIGURE(latency_p99_ms, NUMBER, "p99 latency (ms)", "Their 99th percentile."), \
     FIGURE(latency_p999_ms, NUMBER, "p99.9 latency (ms)", "Their 99.9th percentile."), \
@@ -55,7 +59,20 @@ _Static_assert(offsetof(TrafficRow, counts) == 0 && offsetof(TimelineRow, counts
 static const Column traffic_columns[] = {
     SHARED_COLUMNS,
     {COLUMN(TrafficRow, duration_s, COLUMN_NUMBER), "Duration (s)", "The time that the run covers."},
-    {COLUMN(TrafficRow, interval_s, COLUMN_NUMBER), "Interval (s)", "The window of db_qps_peak."},
+    {COLUMN(TrafficRow, warm_up_s, COLUMN_NUMBER), "Warm-up (s)",
+     "The start of a trace that is not judged. Counts include it; peaks of load, shares and latencies do not."},
+    {COLUMN(TrafficRow, interval_s, COLUMN_NUMBER), "Interval (s)", "The length of a row of the timeline."},
+    {COLUMN(TrafficRow, failed_share_worst, COLUMN_SHARE), "Users' reads that failed, at worst",
+     "The highest failed_share over any goal.window."},
+    {COLUMN(TrafficRow, failed_write_share_worst, COLUMN_SHARE), "Writes that failed or were lost, at worst",
+     "The highest share of them over any goal.window."},
+    {COLUMN(TrafficRow, latency_p99_worst_ms, COLUMN_NUMBER), "p99 latency, at worst (ms)",
+     "The highest latency_p99_ms over any goal.window."},
+    {COLUMN(TrafficRow, outage_s, COLUMN_NUMBER), "Outage (s)", "The time for which over 1% of users' reads fail."},
+    {COLUMN(TrafficRow, cache_load_peak, COLUMN_SHARE), "Redis's load",
+     "The work that Redis is asked for in its busiest second, as a share of what it can do. Empty with no limit."},
+    {COLUMN(TrafficRow, backlog, COLUMN_COUNT), "Backlog",
+     "The reads or queries that were waiting when the requests ended, if they were piling up or stuck; otherwise 0."},
     {COLUMN(TrafficRow, recovery_s, COLUMN_NUMBER), "Recovery (s)",
      "From the end of the last disruptive event to a lasting return to the failure share and latency of before the "
      "first."},
@@ -91,5 +108,5 @@ const Table timeline_table = {
     "timeline",
     "One row for each interval of each case. A read counts in the interval in which it arrives, and its outcome in "
     "the one in which it ends. Here db_qps_peak is the interval's own rate; a short last one takes the rest of its "
-    "window from the one before.",
+    "length from the one before.",
     timeline_columns, LENGTH(timeline_columns)};

@@ -38,7 +38,9 @@ static const char *const rebuild_modes[] = {"in-place", "swap", NULL};
 #define TRAFFIC(field) offsetof(TrafficSettings, field)
 static const Setting traffic_list[] = {
     {"duration", SETTING_TIME, TRAFFIC(duration_ns), "auto",
-     "How much time is simulated. auto: 60s, or the whole of a trace.", .above_low = true, .off = "auto"},
+     "How much time is simulated. auto: the whole of a trace; otherwise at least 60s, and long enough for every event, "
+     "the first expiry of preloaded or hot keys, and the recovery.",
+     .above_low = true, .off = "auto"},
     {"rate", SETTING_RATE, TRAFFIC(rate), "10k/s",
      .help = "Ordinary reads, as a Poisson stream. It may be 0. It also paces a trace that has no times."},
     {"zipf", SETTING_NUMBER, TRAFFIC(zipf), "0.99",
@@ -63,8 +65,7 @@ static const Setting traffic_list[] = {
      .help = "The wait before the first retry. It doubles for each later one."},
     {"retry_jitter", SETTING_SHARE, TRAFFIC(retry_jitter), "0%",
      .help = "The wait before a retry is uniform in backoff x [1 - jitter, 1 + jitter]."},
-    {"interval", SETTING_TIME, TRAFFIC(interval_ns), "1s",
-     "One row of the timeline, and the window over which db_qps_peak is taken.", .low = 1e3},
+    {"interval", SETTING_TIME, TRAFFIC(interval_ns), "1s", "One row of the timeline.", .low = 1e3},
 };
 
 #define CACHE(field) offsetof(CacheSettings, field)
@@ -76,9 +77,10 @@ static const Setting cache_list[] = {
      .low = 1, .off = "unlimited", .rivals = 1},
     {"value_size", SETTING_SIZE, CACHE(value_size), "100B", "The size of a cached row, for `memory`.",
      .high = 512 << 20},
-    {"max_qps", SETTING_RATE, CACHE(max_qps), "none",
-     "The commands a second that the cache can serve. Past that they queue, for at most `timeout`.", .low = 1,
-     .off = "none"},
+    {"max_qps", SETTING_RATE, CACHE(max_qps), "auto",
+     "The commands a second that the cache can serve. Past that they queue, for at most `timeout`. auto: 80k/s, as "
+     "measured on one Redis with no pipelining.",
+     .low = 1, .off = "auto", .endless = "none"},
     {"policy", SETTING_WORD, CACHE(policy), "lru",
      "Which entry makes room. redis-lru samples, and has a clock of one second, as allkeys-lru does.",
      .words = policies},
@@ -87,11 +89,17 @@ static const Setting cache_list[] = {
      .help = "One round trip to the cache; the median, if they vary."},
     {"latency_sigma", SETTING_NUMBER, CACHE(latency_sigma), "0",
      "Round trips are lognormal, with this standard deviation of the logarithm. `live` measures it.", .high = 3},
-    {"timeout", SETTING_TIME, CACHE(timeout_ns), "100ms",
-     .help = "How long a command waits for a cache that is down or overloaded."},
-    {"on_outage", SETTING_WORD, CACHE(on_outage), "database",
-     "What a read does once the cache has timed out: go to the database, or fail.", .words = on_outages},
-    {"ttl", SETTING_TIME, CACHE(ttl_ns), "5m", "An entry's life, from each fill. The soft TTL of `stampede: stale`.",
+    {"timeout", SETTING_TIME, CACHE(timeout_ns), "auto",
+     "How long a command waits for a cache that is down or overloaded, the client's own retries included. Real clients "
+     "wait from 2s to 60s unless told otherwise. auto: 100ms, a guess that leaves a goal unproven.",
+     .off = "auto"},
+    {"on_outage", SETTING_WORD, CACHE(on_outage), "auto",
+     "What a read does once the cache has timed out: go to the database, or fail, as under Spring's cache handler. "
+     "auto: "
+     "database, a guess that leaves a goal unproven.",
+     .off = "auto", .words = on_outages},
+    {"ttl", SETTING_TIME, CACHE(ttl_ns), "5m",
+     "An entry's life, from each fill. The soft TTL of `stampede: stale`. With trace.as_reads the default is none.",
      .above_low = true, .off = "none"},
     {"ttl_jitter", SETTING_SHARE, CACHE(ttl_jitter), "0%",
      .help = "Each TTL, null ones too, is uniform in ttl x [1 - jitter, 1 + jitter]."},
@@ -103,7 +111,7 @@ static const Setting cache_list[] = {
      .words = null_on_inserts},
     {"warm", SETTING_WORD, CACHE(warm), "auto",
      "The cache at time 0: as after long running, empty, or just loaded with the most popular keys. auto: steady. "
-     "A trace always starts cold.",
+     "A trace always starts empty, and warms up first unless this is cold.",
      .off = "auto", .words = warm_starts},
     {"prewarm_rate", SETTING_RATE, CACHE(prewarm_rate), "none",
      "A job loads the most popular rows at this rate: before time 0 under `warm: preload`, and beside the traffic "
@@ -137,7 +145,9 @@ static const Setting cache_list[] = {
 #define DATABASE(field) offsetof(DatabaseSettings, field)
 static const Setting database_list[] = {
     {"connections", SETTING_COUNT, DATABASE(connections), "auto",
-     "Queries that run at once. auto: 32, or what `max_qps` needs.", .low = 1, .high = 1e8, .off = "auto", .rivals = 1},
+     "Queries that run at once. auto: what `max_qps` needs; or else 32, a guess that leaves a goal on failures or "
+     "latency unproven.",
+     .low = 1, .high = 1e8, .off = "auto", .rivals = 1},
     {"max_qps", SETTING_RATE, DATABASE(max_qps), "auto",
      "The queries a second that it can serve, in place of `connections`.", .above_low = true, .off = "auto",
      .rivals = 1},
@@ -261,6 +271,11 @@ int64_t event_end_ns(const EventSettings *event) {
     if (event->type == EVENT_FLUSH || (event->type == EVENT_FILTER_REBUILD && event->for_ns == TIME_NEVER))
         return event->at_ns;
     return time_after(event->at_ns, event_fails_over(event) ? failover_ns(event) : event->for_ns);
+}
+
+int64_t event_over_ns(const EventSettings *event, const Deployment *deployment, uint64_t rows) {
+    const bool scans = event->type == EVENT_FILTER_REBUILD && event->for_ns == TIME_NEVER;
+    return scans ? event->at_ns + deployment_scan_ns(deployment, rows) : event_end_ns(event);
 }
 
 uint64_t database_connections(const DatabaseSettings *database) {

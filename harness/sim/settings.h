@@ -4,7 +4,7 @@
 #include "base/setting.h"
 
 typedef struct {
-    int64_t duration_ns; // unset: 60 s, or the whole of a trace
+    int64_t duration_ns; // unset: see run_length
     double rate, zipf, absent;
     double inserts, updates, deletes;
     double recent;
@@ -26,12 +26,13 @@ typedef enum { PATTERN_CACHE_ASIDE, PATTERN_READ_THROUGH, PATTERN_WRITE_THROUGH,
 
 typedef struct {
     uint64_t capacity, memory, value_size;
-    double max_qps;
+    double max_qps; // unset: REDIS_QPS; infinite for no limit
     EvictionPolicy policy;
     uint64_t samples;
-    int64_t latency_ns, timeout_ns;
+    int64_t latency_ns;
+    int64_t timeout_ns; // unset: see cache_timeout_ns
     double latency_sigma;
-    OnOutage on_outage;
+    OnOutage on_outage; // unset: as OUTAGE_DATABASE
     int64_t ttl_ns;
     double ttl_jitter;
     int64_t null_ttl_ns;
@@ -48,6 +49,18 @@ typedef struct {
     int64_t write_delay_ns;
     bool fill_on_insert;
 } CacheSettings;
+
+// The GETs a second that one Redis served when scripts/redis-costs.sh measured it; see docs/validation.md.
+enum { REDIS_QPS = 80000 };
+
+static inline int64_t cache_timeout_ns(const CacheSettings *cache) {
+    return cache->timeout_ns != TIME_NEVER ? cache->timeout_ns : 100 * MILLISECOND_NS;
+}
+
+// Whether the scenario says what the client does when Redis does not answer.
+static inline bool cache_client_is_given(const CacheSettings *cache) {
+    return cache->timeout_ns != TIME_NEVER && (int)cache->on_outage != WORD_UNSET;
+}
 
 enum { BREAKER_WINDOW_MOST = 4096 };
 
@@ -135,6 +148,17 @@ int64_t event_detection_ns(const EventSettings *event);
 // When an event is over: TIME_NEVER if it lasts to the end of the run. A flush ends as it starts, and so does a rebuild
 // with no `for`, whose length depends on the rows at that time.
 int64_t event_end_ns(const EventSettings *event);
+// The same, but such a rebuild lasts as long as a scan of so many rows.
+int64_t event_over_ns(const EventSettings *event, const Deployment *deployment, uint64_t rows);
+
+// How long it takes to read that many rows from the database for the filter.
+static inline int64_t deployment_scan_ns(const Deployment *deployment, uint64_t rows) {
+    return (int64_t)fmin((double)rows / deployment->scan_rate * SECOND_NS, 0x1p56);
+}
+
+static inline bool database_is_sized(const DatabaseSettings *database) {
+    return database->connections != COUNT_UNSET || !isnan(database->max_qps);
+}
 
 // The connections that the settings come to, and the queries a second that those can serve (NAN with no service time).
 uint64_t database_connections(const DatabaseSettings *database);

@@ -25,6 +25,7 @@ struct Sim {
     Pattern pattern;
     Pool reads, loads, writes;
     Deadlines timeouts, write_buffer;
+    Link backing_off; // reads that wait to retry, by their deadline's link
     Flights flights;
     Decisions decisions;
 
@@ -44,6 +45,14 @@ struct Sim {
     Event events[EVENTS_MOST];
     Recorder recorder;
 };
+
+// A stack at time 0, or NULL. The case must outlive it. sim_close takes NULL too.
+Sim *sim_open(const Case *c, WarmUp warm_up, Sink *sink, Error *error);
+void sim_close(Sim *sim);
+
+// Serves the requests in sim->block. False if the run has failed.
+bool sim_serve_block(Sim *sim);
+bool sim_close_interval(Sim *sim, int64_t end_ns, bool last);
 
 static inline int64_t sim_now(const Sim *sim) { return sim->scheduler.now_ns; }
 static inline TrafficCounts *sim_counts(Sim *sim) { return &sim->recorder.counts; }
@@ -66,11 +75,18 @@ static inline void sim_after(Sim *sim, Timer *timer, int64_t delay_ns) {
     scheduler_set(&sim->scheduler, timer, sim_now(sim) + delay_ns, TURN_WORK);
 }
 
+// Moves time on to the earliest timer, and fires it.
+static inline void sim_step(Sim *sim) {
+    recorder_reach(&sim->recorder, sim->scheduler.next_ns);
+    scheduler_step(&sim->scheduler, sim);
+}
+
 // Fires the timers up to and at `time_ns`, and makes that the time. False if the run has failed.
 static inline bool sim_advance(Sim *sim, int64_t time_ns) {
     Scheduler *scheduler = &sim->scheduler;
     while (scheduler->next_ns <= time_ns && !scheduler->failed)
-        scheduler_step(scheduler, sim);
+        sim_step(sim);
+    recorder_reach(&sim->recorder, time_ns);
     scheduler->now_ns = time_ns;
     return !scheduler->failed;
 }

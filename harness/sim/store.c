@@ -52,18 +52,36 @@ static bool set(Sim *sim, RequestKey key, Version version, int64_t ttl_ns, int64
     return send(sim, key) && put(sim, key, version, time_after(now_ns + grace_ns, ttl_ns), now_ns, load_ns);
 }
 
+// Entries that an empty cache loads together would expire together, as those of a long-running one do not. So each
+// key has its own moment in the TTL's cycle, and an entry that is loaded during the warm-up lives only until that.
+static int64_t fill_ttl_ns(Sim *sim, RequestKey key, bool null) {
+    const WarmUp *warm_up = &sim->plan.warm_up;
+    const int64_t ttl_ns = decide_ttl_ns(&sim->decisions, null), now_ns = sim_now(sim);
+    const int64_t cycle_ns = null ? sim->plan.c->cache.null_ttl_ns : sim->plan.c->cache.ttl_ns;
+    if (now_ns >= warm_up->length_ns || !warm_up->staggers || cycle_ns == TIME_NEVER)
+        return ttl_ns;
+    const int64_t moment_ns = (int64_t)(hash_mix64(key + 1) % (uint64_t)cycle_ns);
+    return moment_ns > now_ns ? moment_ns - now_ns : ttl_ns;
+}
+
 void store_fill(Sim *sim, RequestKey key, Version version, int64_t load_ns) {
     const bool null = !version_exists(version);
     if (sim->pattern.orders_fills && version_before(version, rows_acknowledged(&sim->rows, key)))
         return;
     if (!null || sim->plan.c->cache.null_ttl_ns != TIME_NEVER)
-        set(sim, key, version, decide_ttl_ns(&sim->decisions, null), load_ns);
+        set(sim, key, version, fill_ttl_ns(sim, key, null), load_ns);
     else if (sim->defence.reloads != NULL && entry_find(&sim->cache.entries, key) != NULL)
         store_delete(sim, key); // a refresh has found that the row is gone
 }
 
 bool store_set(Sim *sim, RequestKey key, Version version, int64_t ttl_ns) {
     return set(sim, key, version, ttl_ns != 0 ? ttl_ns : decide_ttl_ns(&sim->decisions, false), usual_load_ns(sim));
+}
+
+void store_expire_at(Sim *sim, RequestKey key, int64_t time_ns) {
+    const Entry *entry = cache_get(&sim->cache, key, sim_now(sim));
+    if (entry != NULL)
+        put(sim, key, entry->version, time_ns + sim->plan.grace_ns, sim_now(sim), usual_load_ns(sim));
 }
 
 void store_delete(Sim *sim, RequestKey key) {

@@ -11,6 +11,8 @@ bool store_warm(Sim *sim);
 void store_fill(Sim *sim, RequestKey key, Version version, int64_t load_ns);
 // Caches what a write wrote. A `ttl_ns` of 0 is the usual one for a row. False if the command was lost.
 bool store_set(Sim *sim, RequestKey key, Version version, int64_t ttl_ns);
+// Moves the end of the entry's TTL, if the key has an entry.
+void store_expire_at(Sim *sim, RequestKey key, int64_t time_ns);
 void store_delete(Sim *sim, RequestKey key);
 
 // The cache loses everything: entries, buffered writes, and a filter in Redis unless it is kept.

@@ -209,8 +209,8 @@ static void draw(Rows rows, Plots *plots) {
                   (Plot){"memory", NULL, swept != NULL && plots_swept(rows, 3) == swept ? swept : NULL, "bytes"});
 }
 
-static const Compared compared[] = {
-    {"false_negatives", NOISE_FAULT}, {"fpr", NOISE_RATE}, {"bytes", NOISE_NONE}, {"refused", NOISE_FAULT}, {0}};
+static const Compared compared[] = {{"meets_goal", NOISE_GOAL}, {"false_negatives", NOISE_FAULT}, {"fpr", NOISE_RATE},
+                                    {"bytes", NOISE_NONE},      {"refused", NOISE_FAULT},         {0}};
 
 const Presenter accuracy_presenter = {
     &accuracy_table,           "Accuracy",           .judged = true,       .compared = compared,

@@ -6,7 +6,7 @@ static bool any(Rows rows, const char *column) { return rows_summary(rows, colum
 
 static void draw(Rows rows, Plots *plots) {
     static const Plot troubles[] = {
-        {"failed", "The share of reads that failed", "time_s", "failed_share", .y_scale = SCALE_LINEAR},
+        {"failed", "The share of users' reads that failed", "time_s", "failed_share", .y_scale = SCALE_LINEAR},
         {"stale", NULL, "time_s", "stale_reads"},
         {"blocked", NULL, "time_s", "waiters_peak"},
     };
@@ -25,9 +25,14 @@ static void draw(Rows rows, Plots *plots) {
     plots_add(plots, rows, (Plot){"p99", NULL, "time_s", "latency_p99_ms"});
     if (any(rows, "hit_ratio"))
         plots_add(plots, rows, (Plot){"hit-ratio", NULL, "time_s", "hit_ratio", .y_scale = SCALE_LINEAR});
-    if (any(rows, "writes") && rows_vary(rows_without(rows, "type", "none"), "filter_fpr"))
-        plots_add(plots, rows_without(rows, "type", "none"),
-                  (Plot){"filter-rate", "The filter's false-positive rate, by its model", "time_s", "filter_fpr"});
+    const Rows filtered = rows_without(rows, "type", "none");
+    if (!any(rows, "writes") || !rows_vary(filtered, "filter_fpr"))
+        return;
+    if (any(filtered, "passed_share"))
+        plots_add(plots, filtered,
+                  (Plot){"passed", "Reads for absent keys that got past the filter", "time_s", "passed_share"});
+    plots_add(plots, filtered,
+              (Plot){"filter-rate", "The filter's false-positive rate, by its model", "time_s", "filter_fpr"});
 }
 
 const Presenter timeline_presenter = {&timeline_table, "Timeline", {"time_s"}, .plotted_only = true, .draw = draw};

@@ -4,21 +4,59 @@
 #include "harness/report/presenter.h"
 #include "harness/sim/results.h"
 
-enum { NAMED_MOST = 6 };
+enum { NAMED_MOST = 6, SEEDS_FOR_SPREAD = 3 };
+
+static bool is_focus(const Finding *finding, const char *column) {
+    return finding->focus != NULL && strcmp(finding->focus, column) == 0;
+}
 
 static Phrase spell_recovery(Rows rows, const char *column) {
     const bool always = rows_where(rows, column, RECOVERY_DONE).count == rows.count;
     return always ? describe_cell(rows, "recovery_s") : describe_value(rows, column);
 }
 
+static Phrase spell_worst(Rows rows, const char *column) { return describe_value(rows_highest(rows, column), column); }
+
+// Results in format 1 have shares and latencies only over the whole run, and over attackers' reads too.
+static bool has_windows(Rows rows) { return sheet_column(rows.sheet, "failed_share_worst") != NO_COLUMN; }
+
+static const char *failure_column(Rows rows) { return has_windows(rows) ? "failed_share_worst" : "failed_share"; }
+
+static Phrase name_window(Rows rows) {
+    Case c, other;
+    rows_case(rows, &c);
+    rows_case(rows_slice(rows, rows.count - 1, 1), &other);
+    const double window_s = time_seconds(c.goal.window_ns);
+    const bool alike = c.goal.window_ns == other.goal.window_ns && !rows_vary(rows, "goal.window");
+    return alike && window_s <= rows_summary(rows, "duration_s").least ? phrase_figure(UNIT_SECONDS, window_s)
+                                                                       : phrase("stretch");
+}
+
+static const char *by_seed(Rows rows) { return describe_seeds(rows) > 1 ? ", with the worst seed," : ""; }
+
+static void explain_table(Rows rows, Grid *grid) {
+    Phrase *remark = sheet_allocate(rows.sheet, 1, sizeof *remark);
+    if (remark == NULL)
+        return;
+    if (has_windows(rows))
+        *remark = phrase("Failures and p99 are of users' reads in the worst %s. ", name_window(rows).text);
+    if (describe_seeds(rows) > 1)
+        phrase_append(remark, "Peaks, failures, outages and p99 are of the worst seed.");
+    grid->remark = remark->text[0] != '\0' ? remark->text : NULL;
+}
+
 static void tabulate(Rows rows, Grid *grid) {
-    static const GridColumn columns[] = {
+    const GridColumn columns[] = {
+        {"meets_goal", "goal", .spell = grid_spell_goal},
         {"wrongly_rejected", "wrongly rejected", SHOW_ALARM},
         {"lost_writes", "lost writes", SHOW_ALARM},
-        {"db_qps_peak", "peak db load/s"},
+        {"failed_writes", "failed writes", SHOW_ALARM},
+        {"db_qps_peak", "peak db load/s", .spell = spell_worst},
+        {failure_column(rows), "reads failed", .spell = spell_worst},
+        {"outage_s", "outage", SHOW_POSITIVE, .spell = spell_worst},
+        {"backlog", "backlog", SHOW_POSITIVE},
+        {has_windows(rows) ? "latency_p99_worst_ms" : "latency_p99_ms", "p99", .spell = spell_worst},
         {"db_queries", "db queries"},
-        {"failed_share", "reads failed"},
-        {"latency_p99_ms", "p99"},
         {"recovery", "recovery", .spell = spell_recovery},
         {"stale_reads", "stale reads", SHOW_POSITIVE},
         {"db_queries_absent", "absent-key queries", SHOW_POSITIVE},
@@ -30,10 +68,12 @@ static void tabulate(Rows rows, Grid *grid) {
         {"waiter_bytes_peak", "blocked memory", SHOW_POSITIVE},
         {"shed", "queries shed", SHOW_POSITIVE},
         {"resizes", "resizes", SHOW_POSITIVE},
+        {"cache_load_peak", "peak Redis load", .spell = spell_worst},
         {"requests", "reads"},
-        {"meets_goal", "goal", .spell = grid_spell_goal},
+        {"duration_s", "duration", SHOW_VARYING},
     };
     grid_fill(grid, rows, columns, LENGTH(columns));
+    explain_table(rows, grid);
 }
 
 static void say_trace(Rows rows, Finding *finding) {
@@ -50,7 +90,11 @@ static void say_trace(Rows rows, Finding *finding) {
     if (!isnan(rows_mean(first, "trace_zipf")))
         phrase_append(&sentence, "; a Zipf exponent of %s fits it best", describe_value(first, "trace_zipf").text);
     finding_say(finding, phrase("%s.", sentence.text));
-    if (!rows_vary(rows, "filter") && (finding->focus == NULL || strcmp(finding->focus, "hit_ratio") != 0))
+    if (rows_summary(rows, "warm_up_s").most > 0)
+        finding_say(finding, phrase("The cache warms up for %s%s, and that time is not judged.",
+                                    rows_vary(rows, "warm_up_s") ? "up to " : "the first ",
+                                    spell_worst(rows, "warm_up_s").text));
+    if (!rows_vary(rows, "filter") && !is_focus(finding, "hit_ratio"))
         finding_range(finding, rows_points(rows), "hit_ratio", "The cache's hit ratio");
 }
 
@@ -80,7 +124,7 @@ static void say_verdict(Rows rows, Finding *finding) {
                       describe_among(within, rows, 4).text);
     else if (rows_points(rows).count > 1)
         phrase_append(&sentence, " in every case");
-    const Rows failing = rows_positive(within, "failed_share");
+    const Rows failing = rows_positive(within, failure_column(rows));
     const Groups overs = rows_points(over);
     if (failing.count > 0)
         phrase_append(&sentence, ", but reads fail%s%s", failing.count < within.count ? " for " : " all the same",
@@ -94,31 +138,79 @@ static void say_verdict(Rows rows, Finding *finding) {
     finding_say(finding, phrase("%s.", sentence.text));
 }
 
+static void say_redis(Rows rows, Finding *finding) {
+    const Rows over = rows_between(rows, "cache_load_peak", 1, INFINITY);
+    if (over.count > 0)
+        finding_say(finding,
+                    phrase("Redis cannot keep up%s%s: in its busiest second it is asked for %s%s times what it can do.",
+                           rows_points(rows).count > 1 ? " for " : "",
+                           rows_points(rows).count > 1 ? describe_among(over, rows, 4).text : "",
+                           over.count > 1 ? "up to " : "",
+                           text_number(rows_summary(over, "cache_load_peak").most).text));
+}
+
+// Why "no read fails" may not be the whole truth.
+static const char *reservation(Rows rows) {
+    const Groups setups = rows_split(rows, sheet_set(rows.sheet, "setup"));
+    for (size_t i = 0; i < setups.count; i++) {
+        Case c;
+        rows_case(setups.list[i], &c);
+        if (!cache_client_is_given(&c.cache) &&
+            (case_has_event(&c, EVENT_CACHE_OUTAGE) || rows_summary(setups.list[i], "cache_load_peak").most > 1))
+            return ", but that rests on a guess about how the Redis client behaves";
+    }
+    return "";
+}
+
 static void say_failures(Rows rows, Finding *finding) {
-    const Groups points = rows_points(rows), failing = groups_positive(points, "failed_share");
+    const char *column = failure_column(rows);
+    const Groups points = rows_points(rows), failing = groups_positive(points, column);
+    const Groups behind = groups_positive(points, "backlog");
+    const bool attackers_fail = rows_summary(rows, "failed").sum > rows_summary(rows, "user_failed").sum;
     if (rows_positive(rows, "requests").count == 0)
         finding_say(finding, phrase("No read arrives; traffic.rate, an event or a trace would bring some."));
-    else if (failing.count == 0)
-        finding_say(finding, phrase("No %sread fails.", rejecting_none(rows).count < rows.count ? "other " : ""));
-    else
+    else if (failing.count == 0 && behind.count == 0)
+        finding_say(finding, phrase("No %s%sread fails%s.", rejecting_none(rows).count < rows.count ? "other " : "",
+                                    attackers_fail ? "user's " : "", reservation(rows)));
+    else if (failing.count > 0)
+        finding_say(finding, phrase("The share of %s%s is %s%s.",
+                                    has_windows(rows)
+                                        ? phrase("users' reads that fail in the worst %s", name_window(rows).text).text
+                                        : "reads that fail",
+                                    by_seed(rows), finding_list(groups_at_highest(failing, column), column, 0).text,
+                                    failing.count < points.count && behind.count == 0
+                                        ? phrase("; otherwise none does%s", reservation(rows)).text
+                                        : ""));
+    if (behind.count > 0)
         finding_say(finding,
-                    phrase("The share of reads that fail is %s%s.", finding_list(failing, "failed_share", 0).text,
-                           failing.count < points.count ? "; otherwise none does" : ""));
+                    phrase("The run ends with a backlog, whose fate it does not show; the number still waiting is %s.",
+                           finding_list(behind, "backlog", 0).text));
 }
 
 static void say_peaks(Rows rows, Finding *finding) {
     const Rows sound = rejecting_none(rows);
     const Groups points = rows_points(rows);
-    const double interval_s = rows_vary(rows, "interval_s") ? NAN : rows_mean(rows, "interval_s");
-    const Phrase window = interval_s == 1 ? phrase("second")
-                          : interval_s <= rows_summary(rows, "duration_s").least
-                              ? phrase_figure(UNIT_SECONDS, interval_s)
-                              : phrase("interval");
+    const bool second = has_windows(rows) || rows_mean(rows, "interval_s") == 1;
     const bool narrowed = points.count > NAMED_MOST && sound.count > 0 && sound.count < rows.count;
-    finding_say(finding, phrase("The load in the busiest %s%s%s is %s.", window.text,
-                                interval_s == 1 && !rows_vary(rows, "db_limit_qps") ? "" : " (queries a second)",
-                                narrowed ? ", where no real row is rejected," : "",
-                                finding_list(narrowed ? rows_points(sound) : points, "db_qps_peak", 0).text));
+    const Groups worst = groups_at_highest(narrowed ? rows_points(sound) : points, "db_qps_peak");
+    finding_range(finding, worst, "db_qps_peak",
+                  phrase("The database's load in its busiest %s%s%s", second ? "second" : "interval (queries a second)",
+                         narrowed ? " (where no real row is rejected)" : "", by_seed(rows))
+                      .text);
+}
+
+// What the filter's model gives leaves out deleted rows and replayed keys, so the share that was observed is told.
+static void say_what_passed(Rows rows, Finding *finding) {
+    const Groups points = rows_points(rejecting_none(rows_without(rows, "type", "none")));
+    bool wanted = is_focus(finding, "filter_fpr") || is_focus(finding, "passed_share");
+    for (const Rows *point = points.list; point < points.list + points.count; point++)
+        wanted |= rows_mean(*point, "absent_passed") >
+                  2 * rows_mean(*point, "filter_fpr") * rows_mean(*point, "absent_requests") + 100;
+    if (wanted)
+        finding_range(finding, points, "passed_share", "The share of reads for absent keys that get past the filter");
+    if (is_focus(finding, "filter_fpr") && rows_having(rows, "passed_share").count == 0)
+        finding_range(finding, points, "filter_fpr",
+                      "For keys that never existed, the rate that the filter's model gives at the end");
 }
 
 // Whether at least half of the peak is surely for rows that exist: the absent keys of the whole run could not make up
@@ -146,7 +238,8 @@ static bool say_penetration_stops(Rows bare, Groups filters, ColumnSet shared, F
 }
 
 static bool say_nothing_else_stops(Rows bare, Groups filters, Finding *finding) {
-    const Rows best = groups_lowest(filters, "db_qps_peak");
+    const Rows best = groups_lowest(groups_at_highest(filters, "db_qps_peak"), "db_qps_peak");
+    bare = rows_highest(bare, "db_qps_peak");
     const double peak = rows_mean(best, "db_qps_peak");
     if (!peak_is_for_real_rows(best) ||
         !(peak > rows_mean(best, "db_limit_qps") || peak > 0.9 * rows_mean(bare, "db_qps_peak")))
@@ -199,11 +292,29 @@ static void say_abandoned(Rows rows, Finding *finding) {
     }
 }
 
+// A few rare races decide how many reads are stale, so only several seeds can tell one case's number from another's.
+static void say_stale_reads(Rows rows, Finding *finding) {
+    const Groups points = rows_points(rows), stale = groups_positive(points, "stale_reads");
+    const Rows fewest = groups_lowest(points, "stale_reads"), most = groups_highest(points, "stale_reads");
+    const Summary all = rows_summary(rows, "stale_reads");
+    const bool seeded = describe_seeds(rows) >= SEEDS_FOR_SPREAD;
+    if (stale.count == 0 && !is_focus(finding, "stale_reads"))
+        return;
+    if (all.least == all.most || (seeded && finding_is_below(fewest, most, "stale_reads")))
+        finding_range(finding, all.least == all.most ? points : (Groups){(Rows[]){most, fewest}, 2}, "stale_reads",
+                      "The number of stale reads");
+    else
+        finding_say(
+            finding,
+            phrase("There are up to %s stale reads. %s", text_count(all.most).text,
+                   points.count == 1 ? "That number varies widely from seed to seed."
+                   : seeded
+                       ? "The cases differ in that by no more than their seeds do."
+                       : "A few rare races decide that number, so sweep the seed before you compare the cases by it."));
+}
+
 static void say_costs(Groups points, Finding *finding) {
-    const bool focused = finding->focus != NULL && strcmp(finding->focus, "stale_reads") == 0;
     const Rows blocking = groups_highest(points, "waiters_peak");
-    if (!focused && groups_positive(points, "stale_reads").count > 0)
-        finding_range(finding, points, "stale_reads", "The number of stale reads");
     if (rows_mean(groups_lowest(points, "db_writes"), "db_writes") <
         0.9 * rows_mean(groups_highest(points, "db_writes"), "db_writes"))
         finding_range(finding, points, "db_writes", "The number of database writes");
@@ -215,7 +326,8 @@ static void say_costs(Groups points, Finding *finding) {
 }
 
 static bool said_anyway(const char *column) {
-    static const char *const said[] = {"wrongly_rejected", "lost_writes", "db_qps_peak", "failed_share"};
+    static const char *const said[] = {"wrongly_rejected",   "lost_writes", "db_qps_peak",  "failed_share",
+                                       "failed_share_worst", "filter_fpr",  "passed_share", "stale_reads"};
     for (size_t i = 0; column != NULL && i < LENGTH(said); i++)
         if (strcmp(column, said[i]) == 0)
             return true;
@@ -229,11 +341,13 @@ static void conclude(Rows all, Finding *finding) {
         finding_fault(finding, points, "wrongly_rejected",
                       "Reads for rows that exist were wrongly rejected by the filter");
         finding_fault(finding, points, "lost_writes", "Acknowledged writes were lost with the cache");
-        if (finding->focus != NULL && strcmp(finding->focus, "filter_fpr") == 0)
-            finding_range(finding, points, "filter_fpr",
-                          "At the end, the false-positive rate that the filter's model gives");
-        else if (!said_anyway(finding->focus))
+        finding_fault(finding, points, "failed_writes", "Writes were turned away");
+        if (!said_anyway(finding->focus))
             finding_focus(finding, points);
+        if (is_focus(finding, "stale_reads"))
+            say_stale_reads(rows, finding);
+        say_what_passed(rows, finding);
+        say_redis(rows, finding);
         if (rows_positive(rows, "db_limit_qps").count == rows.count)
             say_verdict(rows, finding);
         say_failures(rows, finding);
@@ -241,6 +355,8 @@ static void conclude(Rows all, Finding *finding) {
         if (rows_vary(rows, "source"))
             finding_range(finding, points, "db_queries", "The number of database queries");
         say_what_filters_stop(rows_vary(rows, "source") ? rows_where(rows, "source", "live") : rows, finding);
+        if (!is_focus(finding, "stale_reads"))
+            say_stale_reads(rows, finding);
         say_costs(points, finding);
         say_recovery(rows, finding);
         say_abandoned(rows, finding);
@@ -253,14 +369,15 @@ static void draw(Rows rows, Plots *plots) {
     Case c;
     rows_case(rows, &c);
     plots_add(plots, rows,
-              (Plot){"peak", "Load on the database in its busiest interval", plots_swept(rows, 4), "db_qps_peak",
+              (Plot){"peak", "Load on the database in its busiest second", plots_swept(rows, 4), "db_qps_peak",
                      .limit = "db_limit_qps", .limit_name = "the database's limit", .goal = c.goal.max_db_qps});
     const char *swept = plots_swept(rows, 3);
     if (swept != NULL && strncmp(swept, "cache.", strlen("cache.")) == 0)
         plots_add(plots, rows, (Plot){"cache", NULL, swept, "hit_ratio", .y_scale = SCALE_LINEAR});
 }
 
-static const Compared compared[] = {{"wrongly_rejected", NOISE_FAULT},
+static const Compared compared[] = {{"meets_goal", NOISE_GOAL},
+                                    {"wrongly_rejected", NOISE_FAULT},
                                     {"lost_writes", NOISE_FAULT},
                                     {"recovery", NOISE_VERDICT},
                                     {"requests", NOISE_COUNT},
@@ -269,6 +386,7 @@ static const Compared compared[] = {{"wrongly_rejected", NOISE_FAULT},
                                     {"db_queries_absent", NOISE_COUNT},
                                     {"db_writes", NOISE_COUNT},
                                     {"failed", NOISE_COUNT},
+                                    {"user_failed", NOISE_COUNT},
                                     {"stale_reads", NOISE_BURSTS},
                                     {"latency_mean_ms", NOISE_LEVEL},
                                     {"latency_p99_ms", NOISE_LEVEL},
