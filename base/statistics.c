@@ -29,3 +29,13 @@ Estimate statistics_median(double *samples, size_t count) {
     return (Estimate){(samples[(count - 1) / 2] + samples[count / 2]) / 2, samples[outside],
                       samples[count - 1 - outside]};
 }
+
+static double deviance(double count, double expected) { return count > 0 ? 2 * count * log(count / expected) : 0; }
+
+// The likelihood-ratio test for two Poisson counts.
+bool statistics_shares_differ(uint64_t hits, uint64_t trials, uint64_t other_hits, uint64_t other_trials) {
+    const double chi_squared_999 = 10.83, pooled = (double)(hits + other_hits) / (double)(trials + other_trials);
+    return deviance((double)hits, pooled * (double)trials) +
+               deviance((double)other_hits, pooled * (double)other_trials) >
+           chi_squared_999;
+}

@@ -78,7 +78,7 @@ static bool measure(KeyFile *file, Error *error) {
     measure_text(file, &file->rows);
     measure_text(file, &file->absent);
     file->mean_length = (double)file->rows.words[file->rows.count] / (double)file->rows.count;
-    file->lookalikes = lookalikes_create(&file->rows, file->rows.count + file->absent.count, error);
+    file->lookalikes = lookalikes_create(&file->rows, &file->absent, error);
     return file->lookalikes != NULL;
 }
 

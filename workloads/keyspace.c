@@ -116,6 +116,7 @@ static KeyProfile describe(const KeySpace *space, uint64_t id_range) {
 bool keyspace_make(KeySpace *space, const KeySettings *settings, const KeyFile *file, uint64_t seed, uint64_t inserts,
                    Error *error) {
     *space = (KeySpace){.settings = *settings, .file = file, .absent_most = id_limit / 2};
+    space->rows_alike = space->absent_alike = UINT64_MAX;
     space->prefix_length = settings->prefix != NULL ? strlen(settings->prefix) : 0;
     space->rows = count_from(round((double)(file != NULL ? file->rows.count : settings->count) * settings->growth));
     space->total = space->rows + inserts;
@@ -130,6 +131,17 @@ bool keyspace_make(KeySpace *space, const KeySettings *settings, const KeyFile *
     space->order = permutation_make(sequential ? range - space->total : range, &pcg);
     space->profile = describe(space, sequential && !bounded ? space->total : range);
     return true;
+}
+
+void keyspace_note(const KeySpace *space, uint64_t rows, uint64_t absent, char note[NOTE_BYTES]) {
+    if (rows <= space->rows_alike && absent <= space->absent_alike)
+        return;
+    const uint64_t room = space->rows_alike - space->file->rows.count;
+    if (room == 0)
+        note_add(note, "the file's keys fill their form, so made-up keys are longer or of a rarer form");
+    else
+        note_add(note, "only %s made-up keys can look like the file's, so the rest are longer or of a rarer form",
+                 text_count((double)room).text);
 }
 
 // Absent ids come from the unused part of the range, and from past its end once that is spent.

@@ -37,6 +37,9 @@ typedef struct {
     uint64_t rows;        // that exist at the start: the key count times `growth`
     uint64_t total;       // `rows` and the later inserts
     uint64_t absent_most; // how many absent keys there are
+    // How many of the first rows, and of the first absent keys, are like a file's text keys. Past these, the file's
+    // form has run out of room, and made-up keys are longer or have only its roomier shapes. UINT64_MAX for other keys.
+    uint64_t rows_alike, absent_alike;
     KeyProfile profile;
 
     KeySettings settings;
@@ -51,6 +54,9 @@ typedef struct {
 // added; no absent key overlaps them.
 bool keyspace_make(KeySpace *space, const KeySettings *settings, const KeyFile *file, uint64_t seed, uint64_t inserts,
                    Error *error);
+
+// Says so if the first `rows` rows, or the first `absent` absent keys, include some that are unlike the file's.
+void keyspace_note(const KeySpace *space, uint64_t rows, uint64_t absent, char note[NOTE_BYTES]);
 
 // Up to KEY_BATCH keys, made in a buffer for profile.longest: by index, or from consecutive indexes.
 KeyBatch keyspace_gather(const KeySpace *space, const KeyIndex *indexes, size_t count, KeyBuffer *buffer);

@@ -1,251 +1,308 @@
-// A real key's shape keeps its fixed parts and lets each other byte range over its alphabet: `user:4711:cart` stands
-// for every `user:NNNN:cart`. Made-up keys take the shapes of a sample of the real keys in turn, and count through each
-// shape in a scrambled order. Every key of a shape has that very shape, so different shapes share no key.
+// Made-up keys take the file's shapes in turn, each as often as a new real key would have it, and count through each
+// shape in a scrambled order. A shape drops out when it is spent, and after the last come ever longer ones.
 //
-// A shape keeps one place in reserve for each taken key, and a candidate that hits taken key r moves to place r. No
-// two candidates can meet that way, and nothing has to be remembered.
+// A shape keeps one place in reserve for each taken key that may have it, and a candidate that hits a taken key moves
+// to that key's place. No two candidates can meet that way, and nothing has to be remembered.
 #include "workloads/lookalike.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "base/hash.h"
 #include "base/memory.h"
-#include "workloads/input/cell.h"
+#include "base/permutation.h"
+#include "workloads/shapes.h"
 
-enum { SAMPLES = 256, TIERS = 64, GROWTH_MOST = 96 }; // each added byte at least doubles a shape
+enum {
+    LONGER_MOST = 66,    // each added byte at least doubles a shape
+    CROWDED_BELOW = 256, // places for each taken key. A roomier shape spares a place for every one, uncounted
+    TURNS_A_SAMPLE = 4,  // the more turns a round has, the finer it follows the shapes' weights
+    SPENT_ONE_IN = 20,   // the mix counts as the file's until this part of the turns has dropped out
+};
 
-typedef enum { FIXED, LEADING_DIGIT, DIGIT, LOWER, UPPER, UTF8_TAIL, ALPHABETS } Alphabet;
-
+// The places of one shape.
 typedef struct {
-    uint8_t *bytes, *alphabets; // an example, and the Alphabet of each of its bytes
-    size_t length;
-    size_t counted;  // the bytes before this one spell a key's place in the shape; the others are filled at random
-    double bits;     // log2 of the number of keys
-    uint64_t step;   // from one place to the next, as a fraction of 2^64
-    uint64_t free;   // places outside the reserve
-    uint64_t weight; // samples that have the shape
+    Shape shape;
+    size_t counted; // the bytes before this one spell a key's place; the others are filled at random
+    uint64_t step;  // from one place to the next, as a fraction of 2^64
+    bool crowded;   // its reserve is only for the taken keys that have this shape
+    uint64_t reserve, free;
+    uint64_t turns; // in each round
     Permutation order;
-} Shape;
+} Space;
+
+// In round r, a turn gives place r * space->turns + offset.
+typedef struct {
+    const Space *space;
+    uint64_t offset, rounds;
+} Turn;
+
+// A stretch of rounds in which the same turns take part.
+typedef struct {
+    uint64_t first_number, first_round;
+    const Turn *turns;
+    uint64_t turn_count, stride; // the stride mixes the turns, so that a part of a round is a fair sample too
+} Phase;
 
 struct Lookalikes {
     Arena arena;
-    uint64_t taken;
-    size_t head, tail; // the bytes at each end that all samples share
-    uint8_t letters[ALPHABETS][64], sizes[ALPHABETS];
-    size_t sample_count, shape_count, tier_count, longest;
-    struct {
-        size_t shape;
-        uint64_t turn; // among the samples of that shape
-    } samples[SAMPLES];
-    Shape shapes[SAMPLES];
-    Shape tiers[TIERS]; // ever longer forms of the widest shape, for numbers that their own shape has no room for
+    Shapes shapes;
+    uint64_t taken, alike;
+    size_t longest;
+    Space *spaces;            // one for each shape
+    uint32_t *reserve_places; // for each taken key of a crowded shape; NULL if there is no such shape
+    Phase *phases;
+    size_t phase_count;
+    Uint128 numbered; // by the phases so far
 };
 
-static Alphabet alphabet_of(uint8_t byte) {
-    return is_digit(byte)               ? DIGIT
-           : byte >= 'a' && byte <= 'z' ? LOWER
-           : byte >= 'A' && byte <= 'Z' ? UPPER
-           : (byte & 0xc0) == 0x80      ? UTF8_TAIL
-                                        : FIXED;
+static void set_reserve(Space *space, uint64_t reserve) {
+    space->reserve = reserve;
+    space->free = space->order.size - min_u64(space->order.size, reserve);
 }
 
-// Words with a digit vary, and the rest are labels. In a key with no digit, every word varies.
-static void mark_alphabets(const Lookalikes *all, Shape *shape) {
-    const uint8_t *bytes = shape->bytes;
-    const size_t end = shape->length - all->tail;
-    const bool labels = cell_kinds((Key){bytes + all->head, end - all->head}) & HAS_DIGIT;
-    memset(shape->alphabets, FIXED, shape->length);
-    for (size_t start = all->head, stop = start; start < end; start = ++stop) {
-        while (stop < end && (alphabet_of(bytes[stop]) != FIXED || bytes[stop] > 127))
-            stop++;
-        if (labels && !(cell_kinds((Key){bytes + start, stop - start}) & HAS_DIGIT))
-            continue;
-        for (size_t i = start; i < stop; i++) // only the last byte of a UTF-8 character is free to take any value
-            if (bytes[i] < 128 || i + 1 == stop || alphabet_of(bytes[i + 1]) != UTF8_TAIL)
-                shape->alphabets[i] = (uint8_t)alphabet_of(bytes[i]);
-        if (is_digit(bytes[start]))
-            shape->alphabets[start] = bytes[start] == '0' ? FIXED : LEADING_DIGIT;
-    }
-}
-
-static void measure(const Lookalikes *all, Shape *shape) {
-    mark_alphabets(all, shape);
+static Space space_of(const Lookalikes *all, Shape shape) {
+    Space space = {shape};
     uint64_t keys = 1;
-    shape->bits = 0;
-    shape->counted = 0;
-    for (size_t i = 0; i < shape->length; i++) {
-        const uint64_t size = all->sizes[shape->alphabets[i]];
-        shape->bits += log2((double)size);
-        if (shape->counted == i && keys < UINT64_MAX) {
-            keys = keys > UINT64_MAX / size ? UINT64_MAX : keys * size;
-            shape->counted++;
+    while (space.counted < shape.length && keys < UINT64_MAX) {
+        const uint64_t size = all->shapes.sizes[shape.alphabets[space.counted++]];
+        keys = keys > UINT64_MAX / size ? UINT64_MAX : keys * size;
+    }
+    space.step = keys == UINT64_MAX ? 1 : UINT64_MAX / max_u64(keys, 2) + 1;
+    const uint64_t places = min_u64(keys - 1, UINT64_MAX / space.step) + 1;
+    Pcg pcg = pcg_make(places, shape.length);
+    space.order = permutation_make(places, &pcg);
+    set_reserve(&space, all->taken);
+    return space;
+}
+
+static bool make_spaces(Lookalikes *all, const KeySet *rows, const KeySet *others, Error *error) {
+    const size_t count = all->shapes.patterns.count;
+    if ((all->spaces = arena_allocate(&all->arena, count * sizeof *all->spaces)) == NULL)
+        return error_no_memory(error);
+    size_t crowded_end = 0; // no key of this length or more has a crowded shape
+    for (size_t i = 0; i < count; i++) {
+        Space *space = &all->spaces[i];
+        *space = space_of(all, shapes_at(&all->shapes, i));
+        space->crowded = space->order.size / CROWDED_BELOW < all->taken;
+        if (space->crowded) {
+            set_reserve(space, 0);
+            crowded_end = max_u64(crowded_end, space->shape.length + 1);
         }
     }
-    shape->step = keys == UINT64_MAX ? 1 : UINT64_MAX / max_u64(keys, 2) + 1;
-    const uint64_t places = UINT64_MAX / shape->step;
-    shape->free = places > all->taken ? places - all->taken : 0;
-    Pcg pcg = pcg_make(places, shape->length);
-    shape->order = permutation_make(places, &pcg);
+    if (crowded_end == 0)
+        return true;
+    if ((all->reserve_places = memory_table(all->taken * sizeof *all->reserve_places, error)) == NULL)
+        return false;
+    for (uint64_t i = 0; i < all->taken; i++) {
+        const Key key = i < rows->count ? keyset_text(rows, i) : keyset_text(others, i - rows->count);
+        const uint64_t shape = key.length < crowded_end ? shapes_find(&all->shapes, key) : KEYSET_MISSING;
+        if (shape != KEYSET_MISSING && all->spaces[shape].crowded) {
+            all->reserve_places[i] = (uint32_t)all->spaces[shape].reserve;
+            set_reserve(&all->spaces[shape], all->spaces[shape].reserve + 1);
+        }
+    }
+    return true;
 }
 
-// Repeats the last byte that varies, or adds a digit where that would not help.
-static void lengthen(const Lookalikes *all, Shape *shape) {
+// How likely a new key is to have this shape, up to a factor. A crowded shape's keys have been counted, which is surer
+// than its tally of samples; it also stands in for the shapes of its size that the sample missed. Random draws fill the
+// share f of a shape after -ln(1 - f) / f draws for each key that it then holds, and a further draw is new with the
+// chance 1 - f.
+static double weight_of(const Lookalikes *all, size_t shape) {
+    const Space *space = &all->spaces[shape];
+    if (!space->crowded || space->free == 0)
+        return space->free > 0 ? all->shapes.patterns.tallies[shape] : 0;
+    const double keys = (double)space->reserve, full = keys / (double)space->order.size;
+    const double sampled = (double)all->shapes.samples / (double)all->taken;
+    const double tally = keys * sampled / (1 - pow(1 - sampled, keys));
+    return tally * -log1p(-full) / full * (1 - full);
+}
+
+static size_t share_out_turns(Lookalikes *all) {
+    const KeySet *patterns = &all->shapes.patterns;
+    const double turns = TURNS_A_SAMPLE * (double)all->shapes.samples;
+    double weight = 0;
+    for (size_t i = 0; i < patterns->count; i++)
+        weight += weight_of(all, i);
+    size_t count = 0;
+    for (size_t i = 0; i < patterns->count; i++) {
+        Space *space = &all->spaces[i];
+        if (space->free > 0)
+            space->turns = max_u64(1, count_from(round(turns * weight_of(all, i) / weight)));
+        count += space->turns;
+    }
+    return count;
+}
+
+static int longest_lasting_first(const void *a, const void *b) {
+    const Turn *one = a, *other = b;
+    if (one->rounds != other->rounds)
+        return one->rounds > other->rounds ? -1 : 1;
+    if (one->space != other->space)
+        return one->space < other->space ? -1 : 1;
+    return (one->offset > other->offset) - (one->offset < other->offset);
+}
+
+static bool are_coprime(uint64_t a, uint64_t b) {
+    while (b != 0) {
+        const uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a == 1;
+}
+
+// Multiples of the golden ratio are the most evenly spread.
+static void add_phase(Lookalikes *all, const Turn *turns, size_t count, uint64_t first_round, uint64_t end_round) {
+    if (end_round == first_round || all->numbered > INT64_MAX)
+        return;
+    uint64_t stride = count_from(0.618 * (double)count);
+    while (!are_coprime(stride, count))
+        stride++;
+    all->phases[all->phase_count++] = (Phase){(uint64_t)all->numbered, first_round, turns, count, stride};
+    all->numbered += (Uint128)(end_round - first_round) * count;
+}
+
+// The few keys that stand beside a full form, such as `admin` among `user:0` to `user:9999`, do not speak for the file.
+static bool is_nearly_full(const Lookalikes *all) {
+    const KeySet *patterns = &all->shapes.patterns;
+    uint64_t with_room = 0;
+    for (size_t i = 0; i < patterns->count; i++)
+        with_room += all->spaces[i].free > 0 ? patterns->tallies[i] : 0;
+    return with_room * SPENT_ONE_IN < all->shapes.samples;
+}
+
+// The keys up to the end of the first round from which too many turns are missing.
+static uint64_t count_alike(const Turn *turns, size_t count) {
+    const uint64_t rounds = min_u64(turns[count - 1 - count / SPENT_ONE_IN].rounds, INT64_MAX) + 1;
+    uint64_t keys = 0;
+    for (size_t i = 0; i < count; i++)
+        keys = min_u64(keys + min_u64(turns[i].rounds, rounds), INT64_MAX);
+    return keys;
+}
+
+static bool take_turns(Lookalikes *all) {
+    const size_t count = share_out_turns(all);
+    Turn *turns = arena_allocate(&all->arena, (count + 1) * sizeof *turns), *turn = turns;
+    all->phases = arena_allocate(&all->arena, (count + LONGER_MOST) * sizeof *all->phases);
+    if (turns == NULL || all->phases == NULL)
+        return false;
+    for (const Space *space = all->spaces; space < all->spaces + all->shapes.patterns.count; space++)
+        for (uint64_t offset = 0; offset < space->turns; offset++)
+            *turn++ = (Turn){space, offset, offset < space->free ? (space->free - offset - 1) / space->turns + 1 : 0};
+    qsort(turns, count, sizeof *turns, longest_lasting_first);
+    for (size_t left = count; left > 0; left--)
+        add_phase(all, turns, left, turns[left].rounds, turns[left - 1].rounds); // the turn past the last has no rounds
+    all->alike = is_nearly_full(all) ? 0 : count_alike(turns, count);
+    return true;
+}
+
+// Adds bytes after the last one that varies: of its alphabet if that is letters, and otherwise digits.
+static bool lengthen(Lookalikes *all, Shape *shape, size_t added) {
     size_t at = shape->length;
-    while (at > 0 && shape->alphabets[at - 1] == FIXED)
+    while (at > 0 && shape->alphabets[at - 1] == ALPHABET_FIXED)
         at--;
-    const Alphabet last = at > 0 ? shape->alphabets[at - 1] : FIXED;
-    const uint8_t added = (last == LOWER || last == UPPER) && all->sizes[last] > 1 ? shape->bytes[at - 1] : '1';
-    at = at > 0 ? at : shape->length - all->tail;
-    memmove(shape->bytes + at + 1, shape->bytes + at, shape->length++ - at);
-    shape->bytes[at] = added;
-    measure(all, shape);
-}
-
-static bool start_shape(Lookalikes *all, Shape *shape, Key example) {
-    // The first digit that is added turns the other words into labels, and further digits must make up for their bits:
-    // at most 6 for each byte, at over 3 for each digit.
-    const size_t room = 3 * example.length + GROWTH_MOST;
-    uint8_t *bytes = arena_allocate(&all->arena, 2 * room);
+    const Alphabet last = at > 0 ? shape->alphabets[at - 1] : ALPHABET_FIXED;
+    const bool letters = (last == ALPHABET_LOWER || last == ALPHABET_UPPER) && all->shapes.sizes[last] > 1;
+    const size_t length = shape->length + added;
+    uint8_t *bytes = arena_allocate(&all->arena, 2 * length);
     if (bytes == NULL)
         return false;
-    *shape = (Shape){.bytes = memcpy(bytes, example.bytes, example.length), bytes + room, example.length};
+    uint8_t *alphabets = memset(bytes + length, (int)(letters ? last : ALPHABET_ANY_DIGIT), length);
+    at = at > 0 ? at : shape->length;
+    for (size_t i = 0; i < shape->length; i++) {
+        bytes[i < at ? i : i + added] = shape->bytes[i];
+        alphabets[i < at ? i : i + added] = shape->alphabets[i];
+    }
+    *shape = (Shape){bytes, alphabets, length};
     return true;
 }
 
-static bool same_shape(const Shape *a, const Shape *b) {
-    bool same = a->length == b->length;
-    for (size_t i = 0; same && i < a->length; i++)
-        same = a->alphabets[i] == b->alphabets[i] && (a->alphabets[i] != FIXED || a->bytes[i] == b->bytes[i]);
-    return same;
+static bool has_length(const KeySet *patterns, size_t length) {
+    for (size_t i = 0; i < patterns->count; i++)
+        if (keyset_text(patterns, i).length == length)
+            return true;
+    return false;
 }
 
-static void learn_ends(Lookalikes *all) {
-    const Shape *first = all->shapes, *end = first + all->sample_count;
-    all->head = all->tail = first->length;
-    for (const Shape *shape = first; shape < end; shape++) {
-        size_t same = 0;
-        while (same < min_u64(all->head, shape->length) && shape->bytes[same] == first->bytes[same])
-            same++;
-        all->head = same;
-    }
-    while (all->head > 0 && is_digit(first->bytes[all->head - 1]))
-        all->head--;
-    for (const Shape *shape = first; shape < end; shape++) {
-        size_t same = 0;
-        while (same < min_u64(all->tail, shape->length - all->head) &&
-               shape->bytes[shape->length - 1 - same] == first->bytes[first->length - 1 - same])
-            same++;
-        all->tail = same;
-    }
-    while (all->tail > 0 && alphabet_of(first->bytes[first->length - all->tail]) != FIXED)
-        all->tail--;
-}
-
-static void learn_alphabets(Lookalikes *all) {
-    bool seen[256] = {0};
-    for (Shape *shape = all->shapes; shape < all->shapes + all->sample_count; shape++) {
-        mark_alphabets(all, shape);
-        for (size_t i = 0; i < shape->length; i++)
-            seen[shape->bytes[i]] |= shape->alphabets[i] != FIXED;
-    }
-    for (unsigned byte = 0; byte < 256; byte++) {
-        const Alphabet alphabet = alphabet_of((uint8_t)byte);
-        if (alphabet == DIGIT || (alphabet != FIXED && seen[byte]))
-            all->letters[alphabet][all->sizes[alphabet]++] = (uint8_t)byte;
-    }
-    memcpy(all->letters[LEADING_DIGIT], "123456789", all->sizes[LEADING_DIGIT] = 9);
-    for (size_t alphabet = 0; alphabet < ALPHABETS; alphabet++) // one that no sample varies is left as it is
-        all->sizes[alphabet] = (uint8_t)max_u64(all->sizes[alphabet], 1);
-}
-
-// A shape that the taken keys could fill by more than half is lengthened, which keeps the clashes few.
-static void merge_shapes(Lookalikes *all) {
-    for (size_t i = 0; i < all->sample_count; i++) {
-        Shape shape = all->shapes[i];
-        for (measure(all, &shape); shape.free < all->taken;)
-            lengthen(all, &shape);
-        size_t same = 0;
-        while (same < all->shape_count && !same_shape(&all->shapes[same], &shape))
-            same++;
-        if (same == all->shape_count)
-            all->shapes[all->shape_count++] = shape;
-        all->samples[i].shape = same;
-        all->samples[i].turn = all->shapes[same].weight++;
+// Longer forms of the commonest shape. Each has a length of its own, and so shares no key with another shape.
+static bool add_longer_shapes(Lookalikes *all) {
+    const KeySet *patterns = &all->shapes.patterns;
+    size_t commonest = 0;
+    for (size_t i = 1; i < patterns->count; i++)
+        commonest = patterns->tallies[i] > patterns->tallies[commonest] ? i : commonest;
+    all->longest = all->shapes.longest;
+    for (Shape shape = all->spaces[commonest].shape; all->numbered <= INT64_MAX;) {
+        size_t added = 1;
+        while (has_length(patterns, shape.length + added))
+            added++;
+        Space *space = arena_allocate(&all->arena, sizeof *space);
+        Turn *turn = arena_allocate(&all->arena, sizeof *turn);
+        if (space == NULL || turn == NULL || !lengthen(all, &shape, added))
+            return false;
+        *space = space_of(all, shape);
+        space->turns = 1;
+        *turn = (Turn){space, 0, space->free};
+        add_phase(all, turn, 1, 0, turn->rounds);
         all->longest = max_u64(all->longest, shape.length);
     }
-}
-
-// Each tier has more keys than any shape before it, and so differs from them all.
-static bool add_tiers(Lookalikes *all) {
-    const Shape *widest = all->shapes;
-    for (size_t i = 1; i < all->shape_count; i++)
-        widest = all->shapes[i].bits > widest->bits ? &all->shapes[i] : widest;
-    do {
-        Shape *tier = &all->tiers[all->tier_count++];
-        if (!start_shape(all, tier, (Key){widest->bytes, widest->length}))
-            return false;
-        for (measure(all, tier); tier->bits < widest->bits + 0.9;)
-            lengthen(all, tier);
-        all->longest = max_u64(all->longest, tier->length);
-        widest = tier;
-    } while (widest->free < UINT64_C(1) << 63 && all->tier_count < TIERS);
     return true;
 }
 
-Lookalikes *lookalikes_create(const KeySet *rows, uint64_t taken, Error *error) {
+Lookalikes *lookalikes_create(const KeySet *rows, const KeySet *others, Error *error) {
     Lookalikes *all = calloc(1, sizeof *all);
-    bool made = all != NULL;
-    if (made) {
-        all->taken = taken;
-        all->sample_count = min_u64(rows->count, SAMPLES);
-        Pcg pcg = pcg_make(0, 0);
-        const Permutation order = permutation_make(rows->count, &pcg);
-        for (size_t i = 0; made && i < all->sample_count; i++)
-            made = start_shape(all, &all->shapes[i], keyset_text(rows, permutation_at(&order, i)));
+    if (all == NULL) {
+        error_no_memory(error);
+        return NULL;
     }
-    if (made) {
-        learn_ends(all);
-        learn_alphabets(all);
-        merge_shapes(all);
-    }
-    if (made && add_tiers(all))
+    all->taken = rows->count + others->count;
+    if (shapes_learn(&all->shapes, rows, error) && make_spaces(all, rows, others, error) &&
+        ((take_turns(all) && add_longer_shapes(all)) || error_no_memory(error)))
         return all;
     lookalikes_free(all);
-    error_no_memory(error);
     return NULL;
 }
 
 void lookalikes_free(Lookalikes *lookalikes) {
-    if (lookalikes != NULL)
-        arena_free(&lookalikes->arena);
+    if (lookalikes == NULL)
+        return;
+    memory_free(lookalikes->reserve_places, lookalikes->taken * sizeof *lookalikes->reserve_places);
+    shapes_free(&lookalikes->shapes);
+    arena_free(&lookalikes->arena);
     free(lookalikes);
 }
 
 size_t lookalikes_longest(const Lookalikes *lookalikes) { return lookalikes->longest; }
+uint64_t lookalikes_alike(const Lookalikes *lookalikes) { return lookalikes->alike; }
+
+static const Phase *phase_of(const Lookalikes *all, uint64_t number) {
+    const Phase *phase = all->phases;
+    for (size_t count = all->phase_count; count > 1; count -= count / 2)
+        phase += phase[count / 2].first_number <= number ? count / 2 : 0;
+    return phase;
+}
 
 size_t lookalikes_spell(const Lookalikes *lookalikes, uint64_t salt, uint64_t number, uint64_t clash, uint8_t *out) {
-    const size_t sample = number % lookalikes->sample_count;
-    const Shape *shape = &lookalikes->shapes[lookalikes->samples[sample].shape];
-    uint64_t place = number / lookalikes->sample_count * shape->weight + lookalikes->samples[sample].turn;
-    if (place >= shape->free) {
-        place = number;
-        for (shape = lookalikes->tiers; place >= shape->free;)
-            shape++;
-    }
-    const uint64_t shift = reduce(salt, shape->free);
-    place = clash != KEYSET_MISSING ? shape->free + clash
-            : place >= shift        ? place - shift
-                                    : place + (shape->free - shift);
+    const Phase *phase = phase_of(lookalikes, number);
+    const uint64_t within = number - phase->first_number, round = phase->first_round + within / phase->turn_count;
+    const Turn *turn = &phase->turns[within % phase->turn_count * phase->stride % phase->turn_count];
+    const Space *space = turn->space;
+    const uint64_t shift = reduce(salt, space->free), own = round * space->turns + turn->offset;
+    uint64_t place = own >= shift ? own - shift : own + (space->free - shift);
+    if (clash != KEYSET_MISSING)
+        place = space->free + (space->crowded ? lookalikes->reserve_places[clash] : clash);
     // The place as a fraction yields one byte with each multiplication, where the place itself would need a division.
-    const uint64_t start = permutation_at(&shape->order, place) * shape->step;
+    const uint64_t start = permutation_at(&space->order, place) * space->step;
+    const Shape shape = space->shape;
     uint64_t fraction = start;
-    for (size_t i = 0; i < shape->length; i++) {
-        const uint8_t alphabet = shape->alphabets[i], size = lookalikes->sizes[alphabet];
-        if (i >= shape->counted && (i - shape->counted) % 8 == 0)
+    for (size_t i = 0; i < shape.length; i++) {
+        const uint8_t alphabet = shape.alphabets[i], size = lookalikes->shapes.sizes[alphabet];
+        if (i >= space->counted && (i - space->counted) % 8 == 0)
             fraction = hash_mix64(start + i);
-        const uint8_t letter = lookalikes->letters[alphabet][reduce(fraction, size)];
-        out[i] = letter != 0 ? letter : shape->bytes[i];
+        const uint8_t letter = lookalikes->shapes.letters[alphabet][reduce(fraction, size)];
+        out[i] = letter != 0 ? letter : shape.bytes[i];
         fraction *= size;
     }
-    return shape->length;
+    return shape.length;
 }

@@ -129,23 +129,47 @@ static uint64_t probes_wanted(const Probes *probes, const Snapshot *so_far) {
     return rate.high <= rate.value * (1 + probes->precision) ? so_far->probes : more;
 }
 
-static void count_false_positives(Trial *trial, const Probes *probes, Snapshot *snapshot) {
+static void probe_up_to(Trial *trial, const Probes *probes, uint64_t wanted, uint64_t *cursor, Snapshot *snapshot) {
     const KeySource *source = &probes->source;
-    uint64_t cursor = source->start;
+    while (snapshot->probes < wanted) {
+        const size_t most = min_u64(KEY_BATCH, wanted - snapshot->probes);
+        const KeyBatch batch = source->read(source->context, cursor, most, trial->buffer);
+        uint8_t found[KEY_BATCH];
+        filter_lookup(trial->filter, &batch, LOOKUP_BATCH, found);
+        snapshot->false_positives += filter_tally(found, batch.count, 1);
+        snapshot->probes += batch.count;
+        if (probes->sink != NULL)
+            sink_progress(probes->sink, trial->build_share + (1 - trial->build_share) * (double)snapshot->probes /
+                                                                 (double)source->count);
+    }
+}
+
+// The absent keys that look like a file's can run out. Those that follow are as good for a strong hash, but a weak one
+// treats them differently, so they count only while they pass at the same rate.
+static void count_false_positives(Trial *trial, const Probes *probes, Snapshot *snapshot) {
+    uint64_t cursor = probes->source.start, alike_passed = 0;
+    const uint64_t skipped = cursor & ~KEY_ABSENT;
+    const uint64_t alike = trial->keys.absent_alike - min_u64(trial->keys.absent_alike, skipped);
     snapshot->probes = snapshot->false_positives = 0;
     for (uint64_t wanted; (wanted = probes_wanted(probes, snapshot)) > snapshot->probes;) {
-        while (snapshot->probes < wanted) {
-            const size_t most = min_u64(KEY_BATCH, wanted - snapshot->probes);
-            const KeyBatch batch = source->read(source->context, &cursor, most, trial->buffer);
-            uint8_t found[KEY_BATCH];
-            filter_lookup(trial->filter, &batch, LOOKUP_BATCH, found);
-            snapshot->false_positives += filter_tally(found, batch.count, 1);
-            snapshot->probes += batch.count;
-            if (probes->sink != NULL)
-                sink_progress(probes->sink, trial->build_share + (1 - trial->build_share) * (double)snapshot->probes /
-                                                                     (double)source->count);
+        if (snapshot->probes < alike) {
+            probe_up_to(trial, probes, min_u64(wanted, alike), &cursor, snapshot);
+            alike_passed = snapshot->false_positives;
+        }
+        probe_up_to(trial, probes, wanted, &cursor, snapshot);
+        if (alike > 0 && snapshot->probes > alike &&
+            statistics_shares_differ(alike_passed, alike, snapshot->false_positives - alike_passed,
+                                     snapshot->probes - alike)) {
+            snapshot->probes = alike;
+            snapshot->false_positives = alike_passed;
+            note_add(snapshot->note,
+                     "the rate is that of the %s absent keys that look like the file's; keys of other forms pass at a "
+                     "different rate",
+                     text_count((double)alike).text);
+            break;
         }
     }
+    keyspace_note(&trial->keys, trial->end, skipped + snapshot->probes, snapshot->note);
     const Estimate rate = statistics_share(snapshot->false_positives, snapshot->probes);
     snapshot->fpr = rate.value;
     snapshot->fpr_low = rate.low;

@@ -128,4 +128,6 @@ void requests_note(const Requests *requests, char note[NOTE_BYTES]) {
     if (plan->has_keys && requests->absent_keys > plan->keys.absent_most)
         note_add(note, "there are only %s absent keys, so fresh ones repeat",
                  text_count((double)plan->keys.absent_most).text);
+    if (plan->has_keys)
+        keyspace_note(&plan->keys, requests->rows, requests->absent_keys, note);
 }

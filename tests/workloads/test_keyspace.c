@@ -132,7 +132,7 @@ TEST(made_up_text_looks_like_the_file) {
         {"%u-%08x\n", "^[0-9]{6}-[0-9a-f]{8}$"},
         {"学生:%u\n", "^学生:[1-9][0-9]{5}$"},
         {"u%u@example.com\n", "^u[0-9]{6}@example\\.com$"},
-        {"order/%u\nsession:%08X\n", "^(order/[0-9]{6}|[a-z]{7}:[0-9A-F]{8})$"},
+        {"order/%u\nsession:%08X\n", "^(order/[0-9]{6}|session:[0-9A-F]{8})$"},
     };
     for (size_t i = 0; i < LENGTH(forms); i++) {
         Error error;
