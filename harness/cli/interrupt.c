@@ -5,7 +5,9 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stddef.h>
+#include <unistd.h>
 
 #include "base/number.h"
 
@@ -13,7 +15,7 @@ static struct {
     pthread_once_t once;
     pthread_mutex_t lock;
     sem_t woken;
-    volatile sig_atomic_t signal;
+    atomic_int signal;
     Cleanup *innermost;
 } state = {PTHREAD_ONCE_INIT, PTHREAD_MUTEX_INITIALIZER};
 
@@ -25,7 +27,7 @@ static void on_signal(int number) {
 static void *watch(void *unused) {
     while (sem_wait(&state.woken) != 0)
         continue;
-    interrupt_hold();
+    pthread_mutex_lock(&state.lock);
     for (const Cleanup *cleanup = state.innermost; cleanup != NULL; cleanup = cleanup->outer)
         cleanup->run(cleanup->context);
     signal(state.signal, SIG_DFL);
@@ -48,7 +50,12 @@ static void start_watching(void) {
     }
 }
 
-void interrupt_hold(void) { pthread_mutex_lock(&state.lock); }
+// The watcher may not have the lock yet, though the same Ctrl-C has already ended a child whose work is now missing.
+void interrupt_hold(void) {
+    while (state.signal != 0)
+        pause();
+    pthread_mutex_lock(&state.lock);
+}
 
 void interrupt_release(void) { pthread_mutex_unlock(&state.lock); }
 

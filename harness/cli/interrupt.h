@@ -11,6 +11,6 @@ typedef struct Cleanup {
 void interrupt_push(Cleanup *cleanup);
 void interrupt_pop(void);
 
-// Between these two, an interruption waits.
+// Between these two, an interruption waits. If one has come already, interrupt_hold never returns.
 void interrupt_hold(void);
 void interrupt_release(void);

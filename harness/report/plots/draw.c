@@ -1,6 +1,7 @@
 // Writes each plot as a gnuplot script that holds its own data, and runs them side by side.
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,6 +60,8 @@ static bool finish(const Job *job, const char *folder, Phrase *trouble) {
     int status = -1;
     while (waitpid(job->process, &status, 0) < 0 && errno == EINTR)
         continue;
+    if (WIFSIGNALED(status) && WTERMSIG(status) == SIGINT) // as in a shell: the user meant the whole command
+        raise(SIGINT);
     const Path picture = output_path(folder, job->picture.text);
     if (status == 0 && access(picture.text, F_OK) == 0)
         return true;
