@@ -42,12 +42,20 @@ static bool nothing_in_the_way(const Destination *destination, const Scenario *s
     return ok;
 }
 
-bool destination_open_folder(Destination *destination, const char *path, Error *error) {
+static bool open_folder(Destination *destination, const char *path, FolderMode mode, Error *error) {
     destination->digest = NULL;
     destination->cleanup = (Cleanup){discard, &destination->folder};
-    const bool opened = folder_open(&destination->folder, path, error);
+    const bool opened = folder_open(&destination->folder, path, mode, error);
     interrupt_push(&destination->cleanup);
     return opened && folder_may_write(&destination->folder, REPORT_FILE, error);
+}
+
+bool destination_open_folder(Destination *destination, const char *path, Error *error) {
+    return open_folder(destination, path, FOLDER_REPLACE, error);
+}
+
+bool destination_reopen(Destination *destination, const char *path, Error *error) {
+    return open_folder(destination, path, FOLDER_ADD, error);
 }
 
 bool destination_open(Destination *destination, const char *path, const char *command, const Scenario *scenario,

@@ -34,6 +34,7 @@ bool destination_publish(Destination *destination, const Arguments *arguments, E
 void destination_close(Destination *destination);
 
 // For commands that make results from others. Call destination_close even if it fails.
+bool destination_reopen(Destination *destination, const char *path, Error *error);
 bool destination_open_folder(Destination *destination, const char *path, Error *error);
 // The part of destination_publish that follows run.csv. A report that cannot be made does not hold the results back.
 bool destination_present(Destination *destination, const Arguments *arguments, Error *error);

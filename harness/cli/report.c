@@ -12,14 +12,13 @@ static bool redraw(const Arguments *arguments, const char *path, Reading reading
     if (report == NULL)
         return false;
     Destination destination;
-    bool ok = destination_open_folder(&destination, path, error);
+    bool ok = destination_reopen(&destination, path, error);
     if (!ok && destination.folder.lock >= 0 && !folder_may_write(&destination.folder, REPORT_FILE, error))
         error_set(error, ERROR_INPUT,
                   "%s is not on the folder's hidden list of filterbench's files, which a copy may have left behind; "
                   "remove it and the old plots, and try again",
                   output_path(path, REPORT_FILE).text);
-    ok = ok && folder_keep_but(&destination.folder, report_endings, error) &&
-         destination_show(&destination, report, arguments, error);
+    ok = ok && destination_show(&destination, report, arguments, error);
     destination_close(&destination);
     report_free(report);
     return ok;

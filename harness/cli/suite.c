@@ -7,8 +7,7 @@
 static bool write_index(const char *path, const Digest *digests, size_t count, Error *error) {
     Folder folder;
     interrupt_hold();
-    const bool ok = folder_open(&folder, path, error) && folder_may_write(&folder, INDEX_FILE, error) &&
-                    folder_keep_but(&folder, (const char *const[]){INDEX_FILE, NULL}, error) &&
+    const bool ok = folder_open(&folder, path, FOLDER_ADD, error) && folder_may_write(&folder, INDEX_FILE, error) &&
                     html_index(digests, count, folder.staging.text, error) && folder_publish(&folder, error);
     folder_close(&folder);
     interrupt_release();

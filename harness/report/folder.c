@@ -17,6 +17,8 @@
 
 typedef bool Visit(const Folder *folder, const char *name, void *context, Error *error);
 
+static bool exists(const char *path, const char *name) { return access(output_path(path, name).text, F_OK) == 0; }
+
 // Visits each file of a folder. One that does not exist has none.
 static bool each_file(const Folder *folder, const char *path, Visit *visit, void *context, Error *error) {
     DIR *directory = opendir(path);
@@ -68,7 +70,7 @@ static bool move_in(const Folder *folder, const char *name, void *complete, Erro
     const Path to = output_path(folder->path.text, name);
     if (rename(output_path(complete, name).text, to.text) != 0 && errno != ENOENT)
         return error_system(error, ERROR_FAILED, "cannot replace %s", to.text);
-    return remove_from(folder, name, complete, error); // renaming one link of a kept file onto the other leaves both
+    return remove_from(folder, name, complete, error); // renaming one link of a file onto another leaves both
 }
 
 static bool move_in_early(const Folder *folder, const char *name, void *complete, Error *error) {
@@ -79,9 +81,8 @@ static bool move_in_early(const Folder *folder, const char *name, void *complete
 static bool finish_publishing(const Folder *folder, Error *error) {
     Path complete = output_path(folder->path.text, COMPLETE);
     const char *path = folder->path.text;
-    bool ok = access(output_path(complete.text, RUN_INFO_FILE).text, F_OK) != 0 ||
-              remove_from(folder, RUN_INFO_FILE, (void *)path, error);
-    if (ok && access(output_path(complete.text, LISTING).text, F_OK) == 0)
+    bool ok = !exists(complete.text, RUN_INFO_FILE) || remove_from(folder, RUN_INFO_FILE, (void *)path, error);
+    if (ok && exists(complete.text, LISTING))
         ok = each_listed(folder, path, remove_outdated, complete.text, error) &&
              each_listed(folder, complete.text, move_in_early, complete.text, error) &&
              move_in(folder, RUN_INFO_FILE, complete.text, error) && move_in(folder, LISTING, complete.text, error);
@@ -105,8 +106,8 @@ static bool make_folders(const char *path, Error *error) {
     return true;
 }
 
-bool folder_open(Folder *folder, const char *path, Error *error) {
-    *folder = (Folder){.staging = output_path(path, PARTIAL), .lock = -1};
+bool folder_open(Folder *folder, const char *path, FolderMode mode, Error *error) {
+    *folder = (Folder){.staging = output_path(path, PARTIAL), .mode = mode, .lock = -1};
     snprintf(folder->path.text, sizeof folder->path.text, "%s", path);
     if (!make_folders(path, error))
         return false;
@@ -122,6 +123,15 @@ bool folder_open(Folder *folder, const char *path, Error *error) {
            (mkdir(folder->staging.text, 0777) == 0 || error_system(error, ERROR_INPUT, "cannot write in %s", path));
 }
 
+bool folder_recover(const char *path, Error *error) {
+    if (!exists(path, COMPLETE))
+        return true;
+    Folder folder;
+    const bool ok = folder_open(&folder, path, FOLDER_ADD, error);
+    folder_close(&folder);
+    return ok;
+}
+
 bool folder_may_write(const Folder *folder, const char *name, Error *error) {
     struct stat status;
     const Path file = output_path(folder->path.text, name);
@@ -130,20 +140,19 @@ bool folder_may_write(const Folder *folder, const char *name, Error *error) {
                      file.text);
 }
 
+bool folder_keeps(const Folder *folder, const char *name) {
+    return folder->mode == FOLDER_ADD && exists(folder->path.text, name) && is_listed(folder, folder->path.text, name);
+}
+
+char *folder_read(const Folder *folder, const char *name) {
+    const bool kept = !exists(folder->staging.text, name) && folder_keeps(folder, name);
+    return output_read(kept ? folder->path.text : folder->staging.text, name);
+}
+
 static bool ends_with_any(const char *name, const char *const *endings) {
     while (*endings != NULL && !text_ends_with(name, *endings))
         endings++;
     return *endings != NULL;
-}
-
-static bool keep_unless(const Folder *folder, const char *name, void *endings, Error *error) {
-    const Path file = output_path(folder->path.text, name);
-    return ends_with_any(name, endings) || link(file.text, output_path(folder->staging.text, name).text) == 0 ||
-           errno == ENOENT || error_system(error, ERROR_FAILED, "cannot keep %s", file.text);
-}
-
-bool folder_keep_but(const Folder *folder, const char *const *endings, Error *error) {
-    return each_listed(folder, folder->path.text, keep_unless, (void *)endings, error);
 }
 
 static bool drop_if(const Folder *folder, const char *name, void *endings, Error *error) {
@@ -159,9 +168,17 @@ static bool list_file(const Folder *folder, const char *name, void *listing, Err
                           : fprintf(listing, "%s\n", name) > 0 && folder_may_write(folder, name, error);
 }
 
+static bool list_if_kept(const Folder *folder, const char *name, void *listing, Error *error) {
+    (void)error;
+    if (folder_keeps(folder, name) && !exists(folder->staging.text, name))
+        fprintf(listing, "%s\n", name);
+    return true;
+}
+
 bool folder_publish(const Folder *folder, Error *error) {
     FILE *listing = output_create(folder->staging.text, LISTING, error);
-    const bool listed = listing != NULL && each_file(folder, folder->staging.text, list_file, listing, error);
+    const bool listed = listing != NULL && each_file(folder, folder->staging.text, list_file, listing, error) &&
+                        each_listed(folder, folder->path.text, list_if_kept, listing, error);
     if (!output_close(listing, listed, LISTING, error))
         return false;
     if (rename(folder->staging.text, output_path(folder->path.text, COMPLETE).text) != 0)

@@ -4,24 +4,35 @@
 
 #include "harness/report/output.h"
 
+typedef enum {
+    FOLDER_REPLACE, // publishing removes all the program's earlier files
+    FOLDER_ADD,     // it replaces only those of which there is a new one
+} FolderMode;
+
 typedef struct {
     Path path;
     Path staging; // write the new files here; it holds no folders
-    int lock;     // held from folder_open to folder_close
+    FolderMode mode;
+    int lock; // held from folder_open to folder_close
 } Folder;
 
 // Creates the folder if need be, and refuses one that another run is using. Call folder_close even if it fails.
-bool folder_open(Folder *folder, const char *path, Error *error);
+bool folder_open(Folder *folder, const char *path, FolderMode mode, Error *error);
+// For readers: completes a publication that was cut short, if there is one.
+bool folder_recover(const char *path, Error *error);
 
 // Fails if a file of this name is there and is not the program's. Call it before the run for the names known then.
 bool folder_may_write(const Folder *folder, const char *name, Error *error);
 
-// Carries over into the new results every file whose name ends in none of `endings`, a list that ends with NULL.
-bool folder_keep_but(const Folder *folder, const char *const *endings, Error *error);
-// Removes the staged files whose names have one of these endings.
+// Whether the program has an earlier file of this name, which stays unless a new one is staged.
+bool folder_keeps(const Folder *folder, const char *name);
+// The text that a file will have after publishing, or NULL. Release it with free().
+char *folder_read(const Folder *folder, const char *name);
+
+// Removes the staged files whose names have one of these endings, a list that ends with NULL.
 bool folder_drop(const Folder *folder, const char *const *endings, Error *error);
 
-// Replaces the program's earlier files with the new ones. If it is cut short, the next folder_open completes it.
+// Puts the new files in place. If it is cut short, the next folder_open or folder_recover completes it.
 bool folder_publish(const Folder *folder, Error *error);
 
 // Discards whatever was not published.

@@ -40,11 +40,11 @@ static void put_finding(FILE *file, const Finding *finding) {
     fputs("</div>\n", file);
 }
 
-static void put_plots(FILE *file, const Report *report, const char *folder) {
+static void put_plots(FILE *file, const Report *report, const Folder *folder) {
     if (report->trouble.text[0] != '\0')
         PUT(file, "<p class=\"note\">%</p>\n", report->trouble.text);
     for (const Chart *chart = report->plots.list; chart < report->plots.list + report->plots.count; chart++) {
-        char *svg = chart->drawn ? output_read(folder, phrase("%s.svg", chart->plot.name).text) : NULL;
+        char *svg = chart->drawn ? folder_read(folder, phrase("%s.svg", chart->plot.name).text) : NULL;
         const char *start = svg != NULL ? strstr(svg, "<svg") : NULL;
         // gnuplot's own <title> would be the whole picture's tooltip.
         const char *title = start != NULL ? strstr(start, "<title>") : NULL;
@@ -116,10 +116,10 @@ static void put_machines(FILE *file, Rows runs) {
         phrase_figure(UNIT_SECONDS, fmax(0.001, rows_summary(runs, "elapsed_s").sum)).text);
 }
 
-bool html_report(const Report *report, const char *folder, Error *error) {
+bool html_report(const Report *report, const Folder *folder, Error *error) {
     const Results *results = &report->results;
     const Case *first = &results->first;
-    FILE *file = output_create(folder, REPORT_FILE, error);
+    FILE *file = output_create(folder->staging.text, REPORT_FILE, error);
     if (file == NULL)
         return false;
     put_head(file, first->name);

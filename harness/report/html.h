@@ -3,8 +3,8 @@
 
 #include "harness/report/report.h"
 
-// Writes REPORT_FILE in the folder, which holds the plots that were drawn.
-bool html_report(const Report *report, const char *folder, Error *error);
+// Stages REPORT_FILE in the folder, which holds the plots that were drawn.
+bool html_report(const Report *report, const Folder *folder, Error *error);
 
 // Writes INDEX_FILE, which links to the reports in the folders beside it.
 bool html_index(const Digest *digests, size_t count, const char *folder, Error *error);

@@ -149,9 +149,8 @@ void report_free(Report *report) {
 }
 
 bool report_write(Report *report, const Folder *folder, PlotFormats formats, Error *error) {
-    if (formats != PLOTS_NONE)
-        plots_draw(&report->plots, folder, formats, &report->trouble);
-    return folder_may_write(folder, REPORT_FILE, error) && html_report(report, folder->staging.text, error) &&
+    plots_draw(&report->plots, folder, formats, &report->trouble);
+    return folder_may_write(folder, REPORT_FILE, error) && html_report(report, folder, error) &&
            results_intact(&report->results, error);
 }
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "harness/report/csv_out.h"
+#include "harness/report/folder.h"
 #include "harness/report/run_info.h"
 #include "harness/version.h"
 
@@ -81,7 +82,7 @@ static bool has_table(const Results *results, const Table *table) {
 bool results_load(Results *results, const char *folder, Reading reading, Error *error) {
     *results = (Results){0};
     snprintf(results->folder.text, sizeof results->folder.text, "%s", folder);
-    if (!load_run(results, error))
+    if (!folder_recover(folder, error) || !load_run(results, error))
         return false;
     const Path path = output_path(folder, SCENARIO_FILE);
     results->scenario =

@@ -78,7 +78,8 @@ static bool finish(const Job *job, const char *folder, Phrase *trouble) {
     return false;
 }
 
-static void draw_all(Plots *plots, const Folder *folder, bool png, Phrase *trouble) {
+// Draws either the SVG or the PNG files.
+static void draw_all(Plots *plots, const Folder *folder, PlotFormats formats, bool png, Phrase *trouble) {
     Job jobs[PLOTS_MOST];
     size_t count = 0;
     for (Chart *chart = plots->list; chart < plots->list + plots->count; chart++) {
@@ -86,7 +87,7 @@ static void draw_all(Plots *plots, const Folder *folder, bool png, Phrase *troub
         *job =
             (Job){chart, phrase("%s.%s", chart->plot.name, png ? "png" : "svg"), phrase(".%s.log", chart->plot.name)};
         Error error;
-        if (png && !chart->drawn)
+        if (png && !(chart->drawn && (formats == PLOTS_SVG_AND_PNG || folder_keeps(folder, job->picture.text))))
             continue;
         if (!folder_may_write(folder, job->picture.text, &error) || (!png && !write_script(chart, folder, &error))) {
             complain(trouble, job->picture.text, error.message);
@@ -104,8 +105,22 @@ static void draw_all(Plots *plots, const Folder *folder, bool png, Phrase *troub
         jobs[i].chart->drawn |= finish(&jobs[i], folder->staging.text, trouble);
 }
 
+// The earlier script stays too, since it is the one that draws that picture.
+static bool use_earlier(Chart *chart, const Folder *folder) {
+    if (chart->drawn || !folder_keeps(folder, phrase("%s.svg", chart->plot.name).text))
+        return false;
+    unlink(output_path(folder->staging.text, phrase("%s.gp", chart->plot.name).text).text);
+    return chart->drawn = true;
+}
+
 void plots_draw(Plots *plots, const Folder *folder, PlotFormats formats, Phrase *trouble) {
-    draw_all(plots, folder, false, trouble);
-    if (formats == PLOTS_SVG_AND_PNG)
-        draw_all(plots, folder, true, trouble);
+    if (formats != PLOTS_NONE) {
+        draw_all(plots, folder, formats, false, trouble);
+        draw_all(plots, folder, formats, true, trouble);
+    }
+    bool any_earlier = false;
+    for (Chart *chart = plots->list; chart < plots->list + plots->count; chart++)
+        any_earlier |= use_earlier(chart, folder);
+    if (any_earlier && trouble->text[0] != '\0')
+        *trouble = phrase("The earlier plots are kept. %s", trouble->text);
 }

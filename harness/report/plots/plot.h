@@ -51,7 +51,8 @@ Phrase plot_title(const Chart *chart);
 typedef enum { PLOTS_NONE, PLOTS_SVG, PLOTS_SVG_AND_PNG } PlotFormats;
 
 // Writes NAME.gp for each plot in the folder's staging area, and runs gnuplot on them all at once. Sets `drawn` on
-// those that came out, and says in `trouble` why any did not.
+// those that came out, and says in `trouble` why any did not. An earlier picture that the folder keeps stands in for
+// one that was not drawn, and an earlier PNG is drawn again with its SVG.
 void plots_draw(Plots *plots, const Folder *folder, PlotFormats formats, Phrase *trouble);
 
 // Each writes the variables and the data that its script reads. False if there is nothing to draw.
