@@ -70,6 +70,7 @@ struct Scenario {
     uint64_t *group_ends; // for each setup and filter, the index after its last case
     const char *sweeps[SWEEPS_MOST];
     size_t sweep_count;
+    const InputFile *input_files;
     LoadedKeys *loaded;
 };
 

@@ -192,6 +192,8 @@ Scenario *scenario_load(const ScenarioSource *source, Error *error) {
     return NULL;
 }
 
+const InputFile *scenario_input_files(const Scenario *scenario) { return scenario->input_files; }
+
 void scenario_free(Scenario *scenario) {
     if (scenario == NULL)
         return;

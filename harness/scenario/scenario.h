@@ -26,6 +26,14 @@ typedef struct {
 Scenario *scenario_load(const ScenarioSource *source, Error *error);
 void scenario_free(Scenario *scenario);
 
+typedef struct InputFile {
+    const char *path; // absolute, or "-"
+    const struct InputFile *next;
+} InputFile;
+
+// Every file that a setting names, in any setup. NULL if there is none.
+const InputFile *scenario_input_files(const Scenario *scenario);
+
 // Loads the key files that the cases name, each once, so that their `key_file` is set.
 bool scenario_open_inputs(Scenario *scenario, Error *error);
 

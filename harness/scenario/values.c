@@ -41,6 +41,16 @@ static const char *absolute_path(Reader *reader, const Node *node) {
     return arena_print(&reader->scenario->arena, "%s/%s", base, node->text);
 }
 
+static const char *read_path(Reader *reader, const Node *node) {
+    const char *path = absolute_path(reader, node);
+    InputFile *file = path != NULL ? read_allocate(reader, sizeof *file) : NULL;
+    if (file == NULL)
+        return NULL;
+    *file = (InputFile){path, reader->scenario->input_files};
+    reader->scenario->input_files = file;
+    return path;
+}
+
 static bool read_text(Reader *reader, const Node *node, Assignment *assignment) {
     const Setting *setting = assignment->setting;
     if (node->kind != NODE_TEXT)
@@ -51,7 +61,7 @@ static bool read_text(Reader *reader, const Node *node, Assignment *assignment) 
     if (value == NULL || !setting_parse(setting, node->text, value, &error))
         return false;
     if (setting->kind == SETTING_PATH && value->text != NULL)
-        value->text = absolute_path(reader, node);
+        value->text = read_path(reader, node);
     else if (assignment->item->section == SECTION_TOP)
         value->text = strcmp(setting->name, "name") == 0 ? read_name(reader, node) : printable(reader, node->text);
     assignment->values = value;
