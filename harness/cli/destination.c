@@ -42,40 +42,46 @@ static bool nothing_in_the_way(const Destination *destination, const Scenario *s
     return ok;
 }
 
-static bool open_folder(Destination *destination, const char *path, FolderMode mode, Error *error) {
-    destination->digest = NULL;
+static bool guard(Destination *destination, bool opened, Error *error) {
     destination->cleanup = (Cleanup){discard, &destination->folder};
-    const bool opened = folder_open(&destination->folder, path, mode, error);
     interrupt_push(&destination->cleanup);
     return opened && folder_may_write(&destination->folder, REPORT_FILE, error);
 }
 
-bool destination_open_folder(Destination *destination, const char *path, Error *error) {
-    return open_folder(destination, path, FOLDER_REPLACE, error);
+bool destination_choose(Destination *destination, Placement placement, Error *error) {
+    *destination = (Destination){.placement = placement};
+    return guard(destination, placement_open(&placement, &destination->folder, error), error);
 }
 
 bool destination_reopen(Destination *destination, const char *path, Error *error) {
-    return open_folder(destination, path, FOLDER_ADD, error);
+    *destination = (Destination){0};
+    return guard(destination, folder_open(&destination->folder, path, FOLDER_ADD, error), error);
 }
 
-bool destination_open(Destination *destination, const char *path, const char *command, const Scenario *scenario,
-                      Error *error) {
-    const Folder *folder = &destination->folder;
-    destination->info = run_info_make(command, scenario);
+bool destination_open(Destination *destination, Placement placement, Error *error) {
+    const Scenario *scenario = placement.scenario;
+    if (!destination_choose(destination, placement, error))
+        return false;
+    RunInfo *info = &destination->info;
+    *info = run_info_make(placement.command, scenario);
+    snprintf(info->scenario_file, sizeof info->scenario_file, "%s", placement.file);
     destination->start_ns = clock_ns();
-    return destination_open_folder(destination, path, error) && nothing_in_the_way(destination, scenario, error) &&
-           run_scenario_write(folder->staging.text, SCENARIO_FILE, scenario, NULL, error);
+    return nothing_in_the_way(destination, scenario, error) &&
+           run_scenario_write(destination->folder.staging.text, SCENARIO_FILE, scenario, NULL, error);
 }
 
-static bool publish(const Folder *folder, Error *error) {
+static bool publish(const Destination *destination, Error *error) {
+    const Folder *folder = &destination->folder;
     interrupt_hold();
-    const bool ok = folder_publish(folder, error);
+    const bool ok = (folder->mode == FOLDER_ADD || placement_spare_earlier(&destination->placement, folder, error)) &&
+                    folder_publish(folder, error);
     interrupt_release();
     return ok;
 }
 
-static bool publish_without_report(const Folder *folder, Error *error) {
-    if (folder_drop(folder, report_endings, error) && publish(folder, error))
+static bool publish_without_report(const Destination *destination, Error *error) {
+    const Folder *folder = &destination->folder;
+    if (folder_drop(folder, report_endings, error) && publish(destination, error))
         error_prefix(error, "the CSV files are in %s, but their report could not be made: ", folder->path.text);
     error->kind = ERROR_FAILED;
     return false;
@@ -88,22 +94,22 @@ bool destination_show(Destination *destination, Report *report, const Arguments 
                                                                                      : PLOTS_SVG;
     if (!report_write(report, folder, formats, error)) // as on a full disk, which must leave earlier results whole
         return access(output_path(folder->path.text, RUN_INFO_FILE).text, F_OK) != 0 &&
-               publish_without_report(folder, error);
-    if (!publish(folder, error))
+               publish_without_report(destination, error);
+    if (!publish(destination, error))
         return false;
     const Terminal output = terminal_for(stdout), errors = terminal_for(stderr);
     terminal_say(&errors, STYLE_BOLD, 0, report->trouble);
     report_print(report, folder->path.text, &output);
     fflush(stdout);
     if (destination->digest != NULL)
-        report_digest(report, destination->digest);
+        report_digest(report, folder->path.text, destination->digest);
     return true;
 }
 
 bool destination_present(Destination *destination, const Arguments *arguments, Error *error) {
     Report *report = report_make(destination->folder.staging.text, (Reading){0}, error);
     const bool ok = report != NULL ? destination_show(destination, report, arguments, error)
-                                   : publish_without_report(&destination->folder, error);
+                                   : publish_without_report(destination, error);
     report_free(report);
     return ok;
 }

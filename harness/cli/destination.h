@@ -3,12 +3,14 @@
 
 #include "harness/cli/interrupt.h"
 #include "harness/cli/options.h"
+#include "harness/cli/placement.h"
 #include "harness/report/report.h"
 #include "harness/report/run_info.h"
 
 // It must not move between destination_open and destination_close.
 typedef struct {
-    Folder folder; // write to folder.staging
+    Folder folder;       // write to folder.staging
+    Placement placement; // all zero when a report is made again
     RunInfo info;
     int64_t start_ns;
     Cleanup cleanup;
@@ -21,10 +23,9 @@ const char *destination_parent(const Arguments *arguments);
 // in results/, so that tuning a scenario, running it live or running one shard never replaces its other results.
 Path destination_path(const Arguments *arguments, const Scenario *scenario, bool several, const char *ending);
 
-// Opens the folder, checks that no file of the user's is in the way, and writes the resolved scenario.
+// Chooses and opens the folder, checks that no file of the user's is in the way, and writes the resolved scenario.
 // Call destination_close even if it fails.
-bool destination_open(Destination *destination, const char *path, const char *command, const Scenario *scenario,
-                      Error *error);
+bool destination_open(Destination *destination, Placement placement, Error *error);
 // The same check for a command's own tables: `most` of them, or those before a NULL.
 bool destination_may_write(const Destination *destination, const Table *const *tables, size_t most, Error *error);
 
@@ -33,9 +34,10 @@ bool destination_may_write(const Destination *destination, const Table *const *t
 bool destination_publish(Destination *destination, const Arguments *arguments, Error *error);
 void destination_close(Destination *destination);
 
-// For commands that make results from others. Call destination_close even if it fails.
+// For commands that make results from others: the first chooses a folder, and the second adds to the one at `path`.
+// Call destination_close even if they fail.
+bool destination_choose(Destination *destination, Placement placement, Error *error);
 bool destination_reopen(Destination *destination, const char *path, Error *error);
-bool destination_open_folder(Destination *destination, const char *path, Error *error);
 // The part of destination_publish that follows run.csv. A report that cannot be made does not hold the results back.
 bool destination_present(Destination *destination, const Arguments *arguments, Error *error);
 // Writes the report's files, publishes and prints.

@@ -107,7 +107,8 @@ static bool run_scenario(const Arguments *arguments, const Scenario *scenario, D
     sem_init(&watch.closed, 0, 0);
     const Path path = destination_path(arguments, scenario, false, "-live");
     Destination destination;
-    bool ok = destination_open(&destination, path.text, "live", scenario, error) &&
+    bool ok = destination_open(&destination,
+                               (Placement){arguments, path.text, "live", arguments->operands[0], scenario}, error) &&
               destination_may_write(&destination, live_tables, LIVE_TABLES, error);
     interrupt_push(&(Cleanup){stop, &watch});
     ok = ok &&

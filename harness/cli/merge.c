@@ -2,28 +2,17 @@
 #include "harness/report/merge.h"
 
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "harness/cli/destination.h"
 
 static const Option into_option = {"out", "DIR", "Write the whole run's results here, not to results/NAME."};
 
-static bool spares_shards(const Arguments *arguments, const char *path, Error *error) {
-    struct stat out, shard;
-    for (size_t i = 0; i < arguments->operand_count && stat(path, &out) == 0; i++)
-        if (stat(arguments->operands[i], &shard) == 0 && shard.st_dev == out.st_dev && shard.st_ino == out.st_ino)
-            return error_set(error, ERROR_INPUT, "%s is one of the shards, and would be replaced; give another --out",
-                             path);
-    return true;
-}
-
 static bool join(const Arguments *arguments, Results *const *shards, Digest *digest, Error *error) {
     const size_t count = arguments->operand_count;
     const char *out = arguments_value(arguments, &into_option);
     const Path fallback = destination_path(arguments, shards[0]->scenario, false, "");
-    const char *path = out != NULL ? out : fallback.text;
-    if (!spares_shards(arguments, path, error))
-        return false;
+    const Placement placement = {arguments, out != NULL ? out : fallback.text, "run",
+                                 results_run(shards[0], 0, "scenario_file"), shards[0]->scenario};
     const Terminal errors = terminal_for(stderr);
     if (merge_mixes_timings(shards, count))
         terminal_say(
@@ -31,7 +20,7 @@ static bool join(const Arguments *arguments, Results *const *shards, Digest *dig
             phrase("The shards ran on different machines, so their timings are kept apart by a column '" MACHINE_COLUMN
                    "'. To compare timings, run them all on one machine."));
     Destination destination;
-    bool ok = destination_open_folder(&destination, path, error) &&
+    bool ok = destination_choose(&destination, placement, error) &&
               merge_write(shards, count, destination.folder.staging.text, error);
     destination.digest = digest;
     ok = ok && destination_present(&destination, arguments, error);

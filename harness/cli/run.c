@@ -35,7 +35,7 @@ static bool load_all(const Arguments *arguments, const Registry *registry, Loade
     return true;
 }
 
-static bool run_one(const Arguments *arguments, Run run, Digest *digest, Error *error) {
+static bool run_one(const Arguments *arguments, const char *file, Run run, Digest *digest, Error *error) {
     char ending[64] = "";
     if (run.shard.count > 1)
         snprintf(ending, sizeof ending, "-shard-%" PRIu64 "-of-%" PRIu64, run.shard.index + 1, run.shard.count);
@@ -47,7 +47,8 @@ static bool run_one(const Arguments *arguments, Run run, Digest *digest, Error *
     run.folder = destination.folder.staging.text;
     run.progress = progress_draw;
     run.context = &progress;
-    bool ok = destination_open(&destination, path.text, "run", run.scenario, error) && runner_run(&run, error);
+    bool ok = destination_open(&destination, (Placement){arguments, path.text, "run", file, run.scenario}, error) &&
+              runner_run(&run, error);
     progress_clear(&progress);
     destination.digest = digest;
     destination.info.shard = run.shard.index + 1;
@@ -80,7 +81,7 @@ static ExitStatus run_all(const Arguments *arguments, Error *error) {
     for (size_t i = 0; i < arguments->operand_count; i++) {
         run.scenario = loaded[i].scenario;
         run.needs = loaded[i].needs;
-        ok = ok && run_one(arguments, run, &digests[i], error);
+        ok = ok && run_one(arguments, arguments->operands[i], run, &digests[i], error);
         all_met &=
             !digests[i].finding.goal_missed || run.shard.count > 1; // another shard may hold the case that meets it
         options_unload(&loaded[i]);

@@ -1,14 +1,65 @@
 // The end of a run of several scenarios.
 #include "harness/cli/suite.h"
 
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
 #include "harness/cli/destination.h"
 #include "harness/report/html.h"
 
-static bool write_index(const char *path, const Digest *digests, size_t count, Error *error) {
+typedef struct {
+    Digest *list;
+    size_t count, capacity;
+} Digests;
+
+static bool add(Digests *digests, const Digest *digest, Error *error) {
+    if (!memory_reserve(&digests->list, &digests->capacity, digests->count + 1, sizeof *digest, error))
+        return false;
+    digests->list[digests->count++] = *digest;
+    return true;
+}
+
+// A folder that has gone, or cannot be read, leaves the index.
+static bool add_earlier(Digests *digests, const char *parent, const char *name, Error *error) {
+    for (size_t i = 0; i < digests->count; i++)
+        if (strcmp(digests->list[i].folder.text, name) == 0)
+            return true;
+    const Path folder = output_path(parent, name);
+    Error unreadable;
+    Report *report = report_make(folder.text, (Reading){0}, &unreadable);
+    if (report == NULL)
+        return true;
+    Chart *first = report->plots.list;
+    first->drawn = report->plots.count > 0 &&
+                   access(output_path(folder.text, phrase("%s.svg", first->plot.name).text).text, F_OK) == 0;
+    Digest digest;
+    report_digest(report, folder.text, &digest);
+    report_free(report);
+    return add(digests, &digest, error);
+}
+
+// This run's scenarios come first, and then the others of the earlier index.
+static bool write_index(const Folder *folder, const Digest *latest, size_t count, Error *error) {
+    Digests digests = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = add(&digests, &latest[i], error);
+    char *earlier = folder_read(folder, INDEX_FILE);
+    Path name;
+    for (const char *rest = earlier; ok && rest != NULL && (rest = html_index_next(rest, &name)) != NULL;)
+        ok = add_earlier(&digests, folder->path.text, name.text, error);
+    ok = ok && html_index(digests.list, digests.count, folder->staging.text, error);
+    free(earlier);
+    free(digests.list);
+    return ok;
+}
+
+static bool publish_index(const char *path, const Digest *digests, size_t count, Error *error) {
     Folder folder;
     interrupt_hold();
     const bool ok = folder_open(&folder, path, FOLDER_ADD, error) && folder_may_write(&folder, INDEX_FILE, error) &&
-                    html_index(digests, count, folder.staging.text, error) && folder_publish(&folder, error);
+                    write_index(&folder, digests, count, error) && folder_publish(&folder, error);
     folder_close(&folder);
     interrupt_release();
     return ok;
@@ -23,7 +74,7 @@ bool suite_finish(const Arguments *arguments, const Digest *digests, size_t coun
         terminal_say(&terminal, STYLE_BOLD, 0, report_heading(digest->name.text, digest->question.text));
         terminal_finding(&terminal, &digest->finding, 2);
     }
-    if (!write_index(path, digests, count, error))
+    if (!publish_index(path, digests, count, error))
         return error_prefix(error, "each scenario's results are complete, but their index could not be written: ");
     printf("\n%s\n", phrase("All reports: %s", output_path(path, INDEX_FILE).text).text);
     return true;

@@ -132,6 +132,26 @@ bool folder_recover(const char *path, Error *error) {
     return ok;
 }
 
+static bool is_gone(const Folder *folder, const char *name, void *unused, Error *error) {
+    (void)unused, (void)error;
+    return !exists(folder->path.text, name);
+}
+
+bool folder_is_free(const Folder *folder) { return each_listed(folder, folder->path.text, is_gone, NULL, NULL); }
+
+static bool is_another(const Folder *folder, const char *name, void *context, Error *error) {
+    (void)error;
+    const struct stat *wanted = context;
+    struct stat status;
+    return stat(output_path(folder->path.text, name).text, &status) != 0 || status.st_dev != wanted->st_dev ||
+           status.st_ino != wanted->st_ino;
+}
+
+bool folder_has_file(const Folder *folder, const char *path) {
+    struct stat wanted;
+    return stat(path, &wanted) == 0 && !each_listed(folder, folder->path.text, is_another, &wanted, NULL);
+}
+
 bool folder_may_write(const Folder *folder, const char *name, Error *error) {
     struct stat status;
     const Path file = output_path(folder->path.text, name);
@@ -147,6 +167,14 @@ bool folder_keeps(const Folder *folder, const char *name) {
 char *folder_read(const Folder *folder, const char *name) {
     const bool kept = !exists(folder->staging.text, name) && folder_keeps(folder, name);
     return output_read(kept ? folder->path.text : folder->staging.text, name);
+}
+
+static bool copy_file(const Folder *folder, const char *name, void *staging, Error *error) {
+    return !exists(folder->path.text, name) || output_copy(folder->path.text, staging, name, error);
+}
+
+bool folder_copy(const Folder *from, const Folder *to, Error *error) {
+    return each_listed(from, from->path.text, copy_file, (void *)to->staging.text, error);
 }
 
 static bool ends_with_any(const char *name, const char *const *endings) {

@@ -21,6 +21,10 @@ bool folder_open(Folder *folder, const char *path, FolderMode mode, Error *error
 // For readers: completes a publication that was cut short, if there is one.
 bool folder_recover(const char *path, Error *error);
 
+// Whether it has none of the program's files.
+bool folder_is_free(const Folder *folder);
+// Whether a path leads to one of the program's files in the folder.
+bool folder_has_file(const Folder *folder, const char *path);
 // Fails if a file of this name is there and is not the program's. Call it before the run for the names known then.
 bool folder_may_write(const Folder *folder, const char *name, Error *error);
 
@@ -29,6 +33,8 @@ bool folder_keeps(const Folder *folder, const char *name);
 // The text that a file will have after publishing, or NULL. Release it with free().
 char *folder_read(const Folder *folder, const char *name);
 
+// Stages in `to` a copy of each of the program's files in `from`.
+bool folder_copy(const Folder *from, const Folder *to, Error *error);
 // Removes the staged files whose names have one of these endings, a list that ends with NULL.
 bool folder_drop(const Folder *folder, const char *const *endings, Error *error);
 

@@ -9,6 +9,8 @@
 
 enum { LINES_MOST = 1000 };
 
+#define SECTION_START "<section id=\"" // in the index, and followed by a folder's name
+
 // Writes `markup`, with each % in it replaced by the next text, escaped.
 static void put(FILE *file, const char *markup, const char *const *texts) {
     for (; *markup != '\0'; markup++) {
@@ -156,7 +158,7 @@ bool html_index(const Digest *digests, size_t count, const char *folder, Error *
     fputs("</nav>\n", file);
     for (const Digest *digest = digests; digest < digests + count; digest++) {
         const char *name = digest->folder.text; // folder_name_for leaves nothing that a URL would read otherwise
-        PUT(file, "<section id=\"%\">\n<h2><a href=\"%/" REPORT_FILE "\">%</a></h2>\n", name, name,
+        PUT(file, SECTION_START "%\">\n<h2><a href=\"%/" REPORT_FILE "\">%</a></h2>\n", name, name,
             digest->question.text[0] != '\0' ? digest->question.text : digest->name.text);
         put_finding(file, &digest->finding);
         if (digest->plot.text[0] != '\0')
@@ -167,4 +169,13 @@ bool html_index(const Digest *digests, size_t count, const char *folder, Error *
     }
     fputs("</body>\n</html>\n", file);
     return output_close(file, true, INDEX_FILE, error);
+}
+
+const char *html_index_next(const char *text, Path *folder) {
+    const char *section = strstr(text, SECTION_START);
+    if (section == NULL)
+        return NULL;
+    const char *name = section + strlen(SECTION_START);
+    *folder = folder_name_for(phrase("%.*s", (int)strcspn(name, "\""), name).text);
+    return name;
 }

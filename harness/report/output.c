@@ -27,6 +27,20 @@ bool output_close(FILE *file, bool ok, const char *name, Error *error) {
     return ok;
 }
 
+bool output_copy(const char *from, const char *to, const char *name, Error *error) {
+    const Path path = output_path(from, name);
+    FILE *original = fopen(path.text, "re");
+    if (original == NULL)
+        return error_system(error, ERROR_FAILED, "cannot read %s", path.text);
+    FILE *copy = output_create(to, name, error);
+    char block[1 << 16];
+    for (size_t length; copy != NULL && (length = fread(block, 1, sizeof block, original)) > 0;)
+        fwrite(block, 1, length, copy);
+    const bool ok = !ferror(original) || error_system(error, ERROR_FAILED, "cannot read %s", path.text);
+    fclose(original);
+    return output_close(copy, ok, name, error);
+}
+
 char *output_read(const char *folder, const char *name) {
     FILE *file = fopen(output_path(folder, name).text, "re");
     if (file == NULL)

@@ -19,5 +19,8 @@ FILE *output_create(const char *folder, const char *name, Error *error);
 // Closes the file, which may be NULL. If `ok` is false it returns false and leaves the earlier error alone.
 bool output_close(FILE *file, bool ok, const char *name, Error *error);
 
+// Copies a file to another folder.
+bool output_copy(const char *from, const char *to, const char *name, Error *error);
+
 // The text of a file, or NULL. Release it with free().
 char *output_read(const char *folder, const char *name);

@@ -173,11 +173,11 @@ void report_print(const Report *report, const char *folder, const Terminal *term
     terminal_finding(terminal, &report->finding, 0);
 }
 
-void report_digest(const Report *report, Digest *digest) {
+void report_digest(const Report *report, const char *folder, Digest *digest) {
     const Case *first = &report->results.first;
     const Chart *headline = &report->plots.list[0];
     *digest = (Digest){phrase("%s", first->name), phrase("%s", first->question != NULL ? first->question : ""),
                        headline->drawn ? phrase("%s.svg", headline->plot.name) : (Phrase){""},
-                       folder_name_for(first->name), report->finding};
+                       folder_name_for(basename(folder)), report->finding};
     digest->finding.along = digest->finding.focus = NULL;
 }

@@ -42,4 +42,5 @@ typedef struct {
     Finding finding;
 } Digest;
 
-void report_digest(const Report *report, Digest *digest);
+// `folder` is where the results now are.
+void report_digest(const Report *report, const char *folder, Digest *digest);

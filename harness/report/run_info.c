@@ -28,6 +28,7 @@ static const Column columns[] = {
     {COLUMN(RunInfo, system, COLUMN_TEXT), "System", "The operating system and the architecture."},
     {COLUMN(RunInfo, compiler, COLUMN_TEXT), "Compiler", "That built the program."},
     {COLUMN(RunInfo, assumed, COLUMN_TEXT), "Assumed", "The facts about the stack that the scenario left to defaults."},
+    {COLUMN(RunInfo, scenario_file, COLUMN_TEXT), "Scenario file", "As the command line gave it."},
 };
 
 const Table run_table = {"run", "One row for the run, or for each shard of a merged one. It has no leading columns.",

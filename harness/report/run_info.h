@@ -1,6 +1,8 @@
 // run.csv: which program and machine made a folder's results.
 #pragma once
 
+#include <limits.h>
+
 #include "base/table.h"
 #include "harness/scenario/scenario.h"
 
@@ -16,6 +18,7 @@ typedef struct {
     uint64_t cores, memory_bytes;
     char system[200], compiler[80];
     char assumed[600];
+    char scenario_file[PATH_MAX];
 } RunInfo;
 
 extern const Table run_table;

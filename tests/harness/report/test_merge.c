@@ -37,7 +37,7 @@ TEST(missing_repeated_mismatched_and_damaged_shards_are_refused) {
     assert_refused(FILTERBENCH("merge", first, shard(sweep, "2/3"), "--out", out), "not shards of one run");
     assert_refused(FILTERBENCH("merge", first, shard(scratch_text("%sfill: {steps: 1}\n", sweep), "2/2"), "--out", out),
                    "different scenarios");
-    assert_refused(FILTERBENCH("merge", first, second, "--out", first), "one of the shards");
+    assert_refused(FILTERBENCH("merge", first, second, "--out", first), "is an input");
     COMMAND("sed", "-i", "$d", scratch_text("%s/accuracy.csv", second));
     assert_refused(FILTERBENCH("merge", first, second, "--out", out), "run it again");
     assert_null(file_in(out, "run.csv"));
