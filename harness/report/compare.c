@@ -168,8 +168,9 @@ bool compare_results(Results *before, Results *after, double timing_tolerance, c
         points[i][0] = points_of(&before->sheets[i], &before->sheets[i], &after->sheets[i]);
         points[i][1] = points_of(&after->sheets[i], &before->sheets[i], &after->sheets[i]);
         const size_t matched = points[i][1].count > 0 ? match(points[i][0], points[i][1]) : 0;
+        const bool judged = rows_having(rows_all(&after->sheets[i]), "meets_goal").count > 0;
         for (const Compared *compared = presenters[i]->compared; compared->column != NULL; compared++)
-            tally.strictness.tests += matched;
+            tally.strictness.tests += compared->noise != NOISE_GOAL || judged ? matched : 0;
     }
     if (!results_intact(before, error) || !results_intact(after, error))
         return false;

@@ -16,8 +16,15 @@ static Errand errand_of(const TrafficPlan *plan, uint64_t commands, double gets)
 
 void cache_server_init(CacheServer *server, const TrafficPlan *plan) {
     const CacheSettings *settings = &plan->c->cache;
-    *server = (CacheServer){settings->latency_ns, cache_timeout_ns(settings), errand_of(plan, 1, 1),
-                            .sigma = settings->latency_sigma, .pcg = pcg_stream(plan->c->seed, "round trips")};
+    // No reply could come within a timeout of 0. It stands for a connection that is refused while Redis is down.
+    const int64_t timeout_ns = cache_timeout_ns(settings);
+    const int64_t wait_most_ns = timeout_ns > 0 ? timeout_ns : CACHE_TIMEOUT_GUESS_NS;
+    *server = (CacheServer){settings->latency_ns,
+                            timeout_ns,
+                            wait_most_ns,
+                            errand_of(plan, 1, 1),
+                            .sigma = settings->latency_sigma,
+                            .pcg = pcg_stream(plan->c->seed, "round trips")};
     if (server->sigma > 0)
         ziggurat_half_normal(&server->ziggurat);
 }

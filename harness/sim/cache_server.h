@@ -15,13 +15,14 @@ typedef struct {
 
 typedef struct {
     int64_t latency_ns, timeout_ns;
-    Errand plain;       // a GET, a SET or a DEL
-    Errand filter;      // a lookup or an insert, in a filter that lives here
-    int64_t free_ns;    // when it will have done the work that it has
-    uint64_t outages;   // in progress
-    uint64_t commands;  // the owner resets it
-    uint64_t work_ns;   // that it was asked for since time 0, while it was up
-    uint64_t overflows; // errands that were lost because it was too far behind
+    int64_t wait_most_ns; // behind other errands
+    Errand plain;         // a GET, a SET or a DEL
+    Errand filter;        // a lookup or an insert, in a filter that lives here
+    int64_t free_ns;      // when it will have done the work that it has
+    uint64_t outages;     // in progress
+    uint64_t commands;    // the owner resets it
+    uint64_t work_ns;     // that it was asked for since time 0, while it was up
+    uint64_t overflows;   // errands that were lost because it was too far behind
     double sigma;
     Pcg pcg;
     Ziggurat ziggurat; // set if sigma is above 0
@@ -41,7 +42,7 @@ static inline int64_t cache_server_ask(CacheServer *server, const Errand *errand
         return NO_REPLY;
     server->work_ns += (uint64_t)errand->work_ns;
     const int64_t start_ns = time_max(server->free_ns, now_ns);
-    if (__builtin_expect(start_ns - now_ns > server->timeout_ns, 0)) {
+    if (__builtin_expect(start_ns - now_ns > server->wait_most_ns, 0)) {
         server->overflows++;
         return NO_REPLY;
     }

@@ -53,8 +53,10 @@ typedef struct {
 // The GETs a second that one Redis served when scripts/redis-costs.sh measured it; see docs/validation.md.
 enum { REDIS_QPS = 80000 };
 
+#define CACHE_TIMEOUT_GUESS_NS (100 * MILLISECOND_NS)
+
 static inline int64_t cache_timeout_ns(const CacheSettings *cache) {
-    return cache->timeout_ns != TIME_NEVER ? cache->timeout_ns : 100 * MILLISECOND_NS;
+    return cache->timeout_ns != TIME_NEVER ? cache->timeout_ns : CACHE_TIMEOUT_GUESS_NS;
 }
 
 // Whether the scenario says what the client does when Redis does not answer.

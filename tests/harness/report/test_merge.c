@@ -48,7 +48,7 @@ TEST(an_empty_shard_merges_and_the_goal_is_judged_on_the_whole) {
     const Outcome done =
         FILTERBENCH("merge", shard(yaml, "1/2"), shard(yaml, "2/2"), "--out", scratch_folder(), "--no-plots");
     assert_int_equal(done.status, 1);
-    assert_contains(done.out, "is not met");
+    assert_contains(done.out, "is missed");
 }
 
 TEST(timings_from_different_machines_stay_apart) {

@@ -72,7 +72,7 @@ TEST(a_wide_sweep_is_thinned_and_says_so) {
 
 TEST(a_timeline_marks_events_and_the_limit) {
     const char *svg = file_in(plotted("seed: 1..2\nkeys: {count: 1000}\ntraffic: {duration: 5s, rate: 500}\n"
-                                      "events: [{type: flush, name: the_flush, at: 2s}]\n"),
+                                      "database: {max_qps: 1000}\nevents: [{type: flush, name: the_flush, at: 2s}]\n"),
                               "database.svg");
     assert_contains(svg, "the_flush");
     assert_contains(svg, "the database's limit");
@@ -162,7 +162,7 @@ TEST(the_headline_can_be_chosen_and_a_wrong_column_is_refused_before_the_run) {
 }
 
 TEST(newer_damaged_and_missing_results_are_refused) {
-    const char *const edits[][3] = {{"2s/^1,/2,/", "run.csv", "format 2"},
+    const char *const edits[][3] = {{"2s/^2,/3,/", "run.csv", "format 3"},
                                     {"3s/,[^,]*,[^,]*$//", "accuracy.csv", "accuracy.csv:3:"}};
     for (size_t i = 0; i < LENGTH(edits); i++) {
         const char *out = program_run(small);

@@ -32,7 +32,7 @@ TEST(their_scenario_runs_and_compares_with_them) {
 
 TEST(a_goal_is_judged_on_the_live_row_and_not_on_the_prediction) {
     const char *out = program_run("keys: {count: 100}\ntraffic: {duration: 2s, rate: 100/s}\ngoal: {max_db_qps: 1M}\n");
-    const char *sentences[] = {") is not met.", ") is met."};
+    const char *sentences[] = {") is missed.", ") is met."};
     for (int live = 0; live < 2; live++) {
         const char *rows = scratch_text("setup,filter,type,seed,case,source,meets_goal\n"
                                         "default,none,none,1,1,live,%d\ndefault,none,none,1,1,model,%d\n",

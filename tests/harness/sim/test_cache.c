@@ -44,7 +44,8 @@ TEST(lru_and_fifo_are_exact) {
 
 // Random eviction has the hit ratio of FIFO under independent reads.
 TEST(redis_lru_is_nearly_lru_when_slow_and_nearly_random_when_fast) {
-    const char *yaml = "keys: {count: 20k}\ntraffic: {%s}\ncache: {capacity: 2000, ttl: none, policy: %s}\n" AMPLE "0}";
+    const char *yaml = "keys: {count: 20k}\ntraffic: {%s}\n"
+                       "cache: {capacity: 2000, ttl: none, max_qps: none, policy: %s}\n" AMPLE "0}";
     const char *slow = "rate: 100, duration: 4000s", *fast = "rate: 400k, duration: 1s";
     const double lru = COUNTS(yaml, slow, "lru").hit_ratio, fifo = COUNTS(yaml, slow, "fifo").hit_ratio;
     assert_between(COUNTS(yaml, slow, "redis-lru").hit_ratio, lru - 0.006, lru + 0.002);

@@ -41,7 +41,8 @@ TEST(latency_runs_through_every_timeout_and_backoff) {
 }
 
 TEST(reads_that_can_never_end_count_in_the_latency) {
-    const TrafficCounts counts = COUNTS(uncached, "rate: 100, timeout: none", "", "{type: database-stall, at: 30s}");
+    const TrafficCounts counts =
+        COUNTS(uncached, "duration: 60s, rate: 100, timeout: none", "", "{type: database-stall, at: 30s}");
     assert_near(counts.unfinished, 3000, 0.06);
     assert_near(counts.latency_p99_ms, 29400, 0.02);
 }
@@ -81,12 +82,12 @@ TEST(late_replies_never_refill_a_lost_cache_except_under_read_through) {
 }
 
 TEST(reads_that_outlast_the_run_under_a_long_timeout_miss_the_goal) {
-    const char *yaml = "keys: {count: 1000}\ncache: {capacity: 0}\ntraffic: {rate: 100, timeout: 1m}\ngoal: {%s}\n"
-                       "events: [{type: database-stall, at: 30s, for: %s}]";
+    const char *yaml = "keys: {count: 1000}\ncache: {capacity: 0}\ntraffic: {duration: 60s, rate: 100, timeout: 1m}\n"
+                       "database: {connections: 32}\ngoal: {%s}\nevents: [{type: database-stall, at: 30s, for: %s}]";
     const Run stuck = RUN(yaml, "max_failed: 10%", "1m");
     assert_near(stuck.row.counts.latency_p99_ms, 29400, 0.02);
     assert_true(stuck.row.counts.failed == 0 && stuck.row.judgement.meets_goal == 0);
-    assert_contains(stuck.row.note, "still stuck");
+    assert_contains(stuck.row.judgement.reason, "backlog");
     assert_int_equal(RUN(yaml, "max_failed: 0", "1s").row.judgement.meets_goal, 1);
 }
 

@@ -45,12 +45,13 @@ TEST(null_entries_push_out_real_ones) {
 }
 
 TEST(a_filter_in_redis_costs_a_round_trip) {
-    const char *yaml = "keys: {count: 100}\nfilters: [{type: bloom, location: %s}]\ntraffic: {duration: 1s}\n"
-                       "cache: {ttl: none, latency: 1ms}";
+    const char *yaml =
+        "keys: {count: 100}\nfilters: [{type: bloom, hashes: 7, location: %s}]\ntraffic: {duration: 1s}\n"
+        "cache: {ttl: none, latency: 1ms, max_qps: none}";
     const TrafficCounts local = COUNTS(yaml, "local"), remote = COUNTS(yaml, "redis");
     assert_near(local.latency_p99_ms, 1, 1e-9);
     assert_near(remote.latency_p99_ms, 2, 1e-9);
-    assert_int_equal(remote.cache_commands, 2 * remote.requests);
+    assert_int_equal(remote.cache_commands, (7 + 1) * remote.requests);
 }
 
 TEST(an_attack_is_the_same_whichever_events_are_listed_before_it) {

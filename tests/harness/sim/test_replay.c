@@ -69,19 +69,20 @@ TEST(contradictions_are_named_with_their_line) {
     };
     for (size_t i = 0; i < LENGTH(mistakes); i++) {
         const Outcome outcome = FILTERBENCH(
-            "check", scratch_file("case.yaml", scratch_text("keys: {count: 10}\ntraffic: {}\n%s\n", mistakes[i][0])));
+            "check", scratch_file("case.yaml",
+                                  scratch_text("keys: {count: 10}\ntraffic: {duration: 60s}\n%s\n", mistakes[i][0])));
         assert_int_equal(outcome.status, 2);
         assert_contains(outcome.err, "case.yaml:3:");
         assert_contains(outcome.err, mistakes[i][1]);
     }
 }
 
-TEST(a_trace_starts_cold_and_says_so_whatever_is_asked) {
+TEST(a_trace_starts_empty_and_says_so_whatever_is_asked) {
     const Run run = RUN("keys: {count: 10}\ntrace: {file: %s}\ntraffic: {rate: 1, zipf: 2}\n"
                         "cache: {warm: preload, prewarm_rate: 100}",
                         scratch_file("keys.txt", "1\n2\n1\n"));
     assert_true(run.row.counts.cache_hits == 1 && run.row.counts.db_queries == 2);
-    assert_contains(run.row.note, "starts cold");
+    assert_contains(run.row.note, "starts empty");
     assert_contains(run.row.note, "zipf has no effect");
 }
 
@@ -127,7 +128,7 @@ int main(void) {
         cmocka_unit_test(events_are_laid_over_a_trace_and_end_with_it),
         cmocka_unit_test(a_setting_that_has_no_effect_is_noted),
         cmocka_unit_test(contradictions_are_named_with_their_line),
-        cmocka_unit_test(a_trace_starts_cold_and_says_so_whatever_is_asked),
+        cmocka_unit_test(a_trace_starts_empty_and_says_so_whatever_is_asked),
         cmocka_unit_test(generated_writes_are_laid_over_a_trace),
         cmocka_unit_test(cache_memory_goes_by_the_keys_of_the_trace_with_or_without_a_filter),
         cmocka_unit_test(a_case_that_needs_too_much_memory_is_told_what_would_lower_it),
