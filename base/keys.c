@@ -76,6 +76,17 @@ KeySource key_source_of(const KeyBatch *batch) {
     return (KeySource){.read = read_batch, .context = batch, .count = batch->count};
 }
 
+static KeyBatch read_metered(const void *context, uint64_t *cursor, size_t most, KeyBuffer *buffer) {
+    const KeyMeter *meter = context;
+    const KeyBatch batch = meter->source.read(meter->source.context, cursor, most, buffer);
+    *meter->count += batch.count;
+    return batch;
+}
+
+KeySource key_source_metered(const KeyMeter *meter) {
+    return (KeySource){read_metered, meter, meter->source.start, meter->source.count, meter->source.longest};
+}
+
 bool key_reader_open(KeyReader *reader, const KeySource *source, Error *error) {
     *reader = (KeyReader){.source = *source, .buffer = key_buffer_create(source->longest, error)};
     key_reader_rewind(reader);

@@ -75,6 +75,14 @@ KeySource key_source_of(const KeyBatch *batch);
 
 typedef struct {
     KeySource source;
+    uint64_t *count;
+} KeyMeter;
+
+// The meter's source, but every key that is read from it adds one to `*count`. The meter must outlive it.
+KeySource key_source_metered(const KeyMeter *meter);
+
+typedef struct {
+    KeySource source;
     uint64_t cursor;
     uint64_t done; // keys given before `batch`
     KeyBatch batch;

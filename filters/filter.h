@@ -78,7 +78,7 @@ typedef struct {
     uint64_t places; // bits or buckets that a lookup may read, in all the tables. Leave it 0 if the tables are alike
     uint64_t resizes;
     uint64_t rehashed_keys;  // keys read again from the source by all resizes
-    int64_t worst_resize_ns; // the longest pause, in wall-clock time
+    int64_t worst_resize_ns; // the longest resize in wall-clock time, with the keys at hand
     // kick_chains[n] counts the attempted inserts that moved n fingerprints, refused ones included and those of a
     // rehash not. NULL for a design that never kicks. It is valid until the filter next changes.
     const uint64_t *kick_chains;

@@ -12,10 +12,12 @@ enum { AUTO_PROBES_MOST = 1000000 };
 
 typedef struct {
     Trial trial;
+    const Deployment *deployment;
     uint64_t copies;
     double clock_cost_ns;
     double first_refusal_load;
-    uint64_t *chains; // the kick histogram after the step before
+    int64_t worst_rehash_ns, worst_scan_ns; // the longest insert that read keys again, and the longest such reading
+    uint64_t *chains;                       // the kick histogram after the step before
     size_t chain_lengths, chain_capacity;
 } Filling;
 
@@ -36,18 +38,30 @@ typedef struct {
     int64_t total_ns, worst_ns;
 } Elapsed;
 
+// Here the keys are at hand in memory. An application must fetch them from its database, and waits for that too.
+static void record_wait(Filling *filling, int64_t took_ns, uint64_t keys_read, Elapsed *elapsed) {
+    const int64_t scan_ns = deployment_scan_ns(filling->deployment, keys_read);
+    elapsed->total_ns += took_ns;
+    elapsed->worst_ns = time_max(elapsed->worst_ns, took_ns + scan_ns);
+    if (keys_read > 0) {
+        filling->worst_rehash_ns = time_max(filling->worst_rehash_ns, took_ns + scan_ns);
+        filling->worst_scan_ns = time_max(filling->worst_scan_ns, scan_ns);
+    }
+}
+
 static bool insert_row(Filling *filling, const KeyBatch *key, Elapsed *elapsed, Error *error) {
     Trial *trial = &filling->trial;
-    KeySource held = trial_rows(trial);
+    uint64_t keys_read = 0;
+    const KeyMeter meter = {trial_rows(trial), &keys_read};
+    KeySource held = key_source_metered(&meter);
     bool accepted = false;
-    for (uint64_t copy = 0; copy < filling->copies; copy++) {
+    for (uint64_t copy = 0; copy < filling->copies; copy++, keys_read = 0) {
         uint8_t status = INSERT_REFUSED;
         const int64_t start = clock_ns();
-        const bool ok = filter_insert(trial->filter, key, &held, &status, error);
-        const int64_t took = clock_ns() - start;
-        if (!ok)
+        if (!filter_insert(trial->filter, key, &held, &status, error))
             return false;
-        *elapsed = (Elapsed){elapsed->total_ns + took, took > elapsed->worst_ns ? took : elapsed->worst_ns};
+        const int64_t took_ns = clock_ns() - start;
+        record_wait(filling, took_ns, keys_read, elapsed);
         if (status == INSERT_REFUSED && trial->refused++ == 0)
             filling->first_refusal_load = filter_stats(trial->filter).load;
         accepted |= status != INSERT_REFUSED;
@@ -77,8 +91,9 @@ static bool rebuild_step(Filling *filling, uint64_t end, FillRow *row, Sink *sin
     const int64_t start = clock_ns();
     if (!trial_grow_to(&filling->trial, end, sink, error))
         return false;
-    row->worst_insert_ns = (double)(clock_ns() - start);
-    row->insert_ns = row->worst_insert_ns / (double)end;
+    const int64_t took_ns = clock_ns() - start;
+    row->insert_ns = (double)took_ns / (double)end;
+    row->worst_insert_ns = (double)(took_ns + deployment_scan_ns(filling->deployment, end));
     return true;
 }
 
@@ -119,12 +134,17 @@ static bool run_step(Filling *filling, const FillSettings *settings, uint64_t en
     if (filling->copies > 1)
         row.state.fpr_model = trial->refused + stats.resizes == 0 ? filter_model(&trial->plan, (double)end) : NAN;
     row.first_refusal_load = isnan(stats.first_refusal_load) ? filling->first_refusal_load : stats.first_refusal_load;
-    row.worst_resize_ns = stats.worst_resize_ns > 0 ? (double)stats.worst_resize_ns : NAN;
+    const int64_t pause_ns = time_max(stats.worst_resize_ns, filling->worst_rehash_ns);
+    row.worst_resize_ns = pause_ns > 0 ? (double)pause_ns : NAN;
+    row.worst_scan_ns = filling->worst_scan_ns > 0 ? (double)filling->worst_scan_ns : NAN;
     return describe_kicks(filling, &stats, &row, error) && sink->add(sink, &fill_table, &row, error);
 }
 
 static bool run(const Case *c, Sink *sink, Error *error) {
-    Filling filling = {.copies = c->fill.copies, .clock_cost_ns = timing_clock_cost_ns(), .first_refusal_load = NAN};
+    Filling filling = {.deployment = &c->deployment,
+                       .copies = c->fill.copies,
+                       .clock_cost_ns = timing_clock_cost_ns(),
+                       .first_refusal_load = NAN};
     bool ok = trial_open(&filling.trial, c, 0, error);
     const uint64_t rows = filling.trial.keys.rows, steps = min_u64(c->fill.steps, rows);
     for (uint64_t step = 1; ok && step <= steps; step++) {

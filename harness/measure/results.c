@@ -47,13 +47,19 @@ static const Column fill_columns[] = {
     {COLUMN(FillRow, first_refusal_load, COLUMN_SHARE), "Load at the first refusal",
      "The load when an insert was first refused; it repeats in later rows."},
     {COLUMN(FillRow, insert_ns, COLUMN_NUMBER), "Insert time (ns)",
-     "The mean of this step's inserts, each timed alone. For a static filter, the rebuild's time for each key.",
+     "The mean of this step's inserts, each timed alone, without any scan of the database. For a static filter, the "
+     "rebuild's time for each key.",
      .timing = true},
     {COLUMN(FillRow, worst_insert_ns, COLUMN_NUMBER), "Slowest insert (ns)",
-     "The slowest of this step, with any resize, page fault or preemption. For a static filter, the whole rebuild.",
+     "The slowest of this step, with any resize and its scan, page fault or preemption. For a static filter, the whole "
+     "rebuild, with its scan.",
      .timing = true},
     {COLUMN(FillRow, worst_resize_ns, COLUMN_NUMBER), "Longest resize pause (ns)",
-     "The longest so far, with the keys at hand in memory.", .timing = true},
+     "The longest so far: the measured work, plus the scan if the resize reads the keys again. Empty for a design that "
+     "does not time its resizes.",
+     .timing = true},
+    {COLUMN(FillRow, worst_scan_ns, COLUMN_NUMBER), "Longest scan (ns)",
+     "The longest so far that a resize waits for its keys from the database, at the filter's `scan_rate`."},
     NOTE_COLUMN(Snapshot),
 };
 

@@ -23,7 +23,7 @@ typedef struct {
     Snapshot state;
     double kicks_mean;
     uint64_t kicks_max, kick_loops;
-    double first_refusal_load, insert_ns, worst_insert_ns, worst_resize_ns;
+    double first_refusal_load, insert_ns, worst_insert_ns, worst_resize_ns, worst_scan_ns;
 } FillRow;
 
 typedef struct {

@@ -81,6 +81,11 @@ static inline bool assignment_displaces(const Assignment *later, const Assignmen
                                                    later->setting->rivals == earlier->setting->rivals));
 }
 
+// Of the settings that say how a filter is run, the one that the fill experiment uses too.
+static inline bool deployment_affects_fill(const Setting *setting) {
+    return setting->offset == offsetof(Deployment, scan_rate);
+}
+
 // Whether one of the setup's overrides does.
 bool setup_displaces(const Setup *setup, const Assignment *assignment);
 

@@ -59,6 +59,10 @@ static bool is_traffic_goal(const Assignment *assignment) {
 
 static bool is_deployment(const Assignment *assignment) { return assignment->offset == offsetof(Case, deployment); }
 
+static bool is_traffic_deployment(const Assignment *assignment) {
+    return is_deployment(assignment) && !deployment_affects_fill(assignment->setting);
+}
+
 static void choose_experiments(Scenario *scenario) {
     const Item *goal = &scenario->sections[SECTION_GOAL];
     bool any = false;
@@ -80,7 +84,8 @@ static void refuse_without_traffic(const Scenario *scenario, Mistakes *mistakes)
     }
     const Assignment *idle = find_assignment(scenario, &scenario->sections[SECTION_GOAL], is_traffic_goal);
     for (size_t i = 0; idle == NULL && i < scenario->filter_count; i++)
-        idle = find_assignment(scenario, &scenario->filters[i], is_deployment);
+        idle = find_assignment(scenario, &scenario->filters[i],
+                               scenario->runs[EXPERIMENT_FILL] ? is_traffic_deployment : is_deployment);
     if (idle != NULL)
         mistake(mistakes, idle->origin, "%s %s", idle->setting->name, advice);
 }

@@ -76,18 +76,20 @@ static bool stands(const Writer *writer, const Assignment *assignment) {
 
 // The settings that were given, in their order, which is the order of the sweep; then the rest, from `values`.
 static void put_settings(Writer *writer, const Item *item, const Case *values) {
-    const bool traffic = writer->scenario->runs[EXPERIMENT_TRAFFIC];
+    const bool *runs = writer->scenario->runs;
     for (const Assignment *given = item->assignments; given != NULL; given = given->next)
         if (stands(writer, given))
             put_assignment(writer, given->setting->name, given);
     for (const Part *part = item->parts.list; part < item->parts.list + item->parts.count; part++) {
         const size_t offset = item->section == SECTION_EVENTS ? offsetof(Case, events) : part->offset;
-        for (size_t i = 0; i < part->table->count && (traffic || part->table != &deployment_settings); i++) {
+        for (size_t i = 0; i < part->table->count; i++) {
             const Assignment rest = {&part->table->settings[i], part->offset, .item = (Item *)item};
             const Value value = setting_load(rest.setting, (const char *)values + offset);
             size_t ignored = 0;
             bool wanted = parts_find(&item->parts, rest.setting->name, &ignored) == rest.setting &&
                           (setting_is_set(rest.setting, value) || rest.setting->off != NULL);
+            wanted &= part->table != &deployment_settings || runs[EXPERIMENT_TRAFFIC] ||
+                      (runs[EXPERIMENT_FILL] && deployment_affects_fill(rest.setting));
             // What tune searches stays open.
             wanted &= rest.setting->search == NULL || !writer->scenario->for_tuning || writer->winner != NULL;
             for (const Assignment *given = item->assignments; given != NULL; given = given->next)

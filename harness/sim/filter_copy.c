@@ -27,18 +27,6 @@ bool filter_copy_build(FilterCopy *copy, uint64_t rows, Error *error) {
     return false;
 }
 
-typedef struct {
-    KeySource source;
-    uint64_t *count;
-} Counted;
-
-static KeyBatch read_counted(const void *context, uint64_t *cursor, size_t most, KeyBuffer *buffer) {
-    const Counted *counted = context;
-    const KeyBatch batch = counted->source.read(counted->source.context, cursor, most, buffer);
-    *counted->count += batch.count;
-    return batch;
-}
-
 bool filter_copy_insert(FilterCopy *copy, KeyIndex *indexes, size_t count, KeyBuffer *buffer, Error *error) {
     if (copy->filter == NULL || copy->filter->plan.spec.type->insert == NULL)
         return true;
@@ -48,8 +36,8 @@ bool filter_copy_insert(FilterCopy *copy, KeyIndex *indexes, size_t count, KeyBu
             indexes[fresh++] = indexes[i];
     if (fresh == 0)
         return true;
-    const Counted counted = {row_set_source(&copy->held), &copy->reread};
-    const KeySource held = {read_counted, &counted, 0, counted.source.count, counted.source.longest};
+    const KeyMeter meter = {row_set_source(&copy->held), &copy->reread};
+    const KeySource held = key_source_metered(&meter);
     const KeyBatch keys = requests_spell(copy->held.requests, indexes, fresh, buffer);
     uint8_t statuses[KEY_BATCH];
     if (!filter_insert(copy->filter, &keys, &held, statuses, error))

@@ -195,7 +195,9 @@ static const Setting deployment_list[] = {
      "way.",
      .low = 1e6, .off = "never"},
     {"scan_rate", SETTING_RATE, DEPLOYMENT(scan_rate), "1M/s",
-     "Rows read from the database to rebuild or rehash the filter. Reads wait while a rehash lasts.", .low = 1},
+     "Rows read from the database to rebuild or rehash the filter. Reads wait while a rehash lasts. `fill` counts it "
+     "too, in its pauses.",
+     .low = 1},
 };
 
 #define EVENT(field) offsetof(EventSettings, field)

@@ -29,13 +29,18 @@ static void say_resizes(Groups ends, Finding *finding) {
     finding_range(finding, grown, "resizes", "The number of resizes");
     if (costliest.count == 0)
         return;
-    Phrase sentence = phrase("To grow, %s read %s keys again, which in production means scanning the database, and "
-                             "took up to %s at once",
-                             describe_case(costliest).text, describe_value(costliest, "rehashed_keys").text,
-                             describe_value(costliest, "peak_bytes").text);
-    if (rows_mean(costliest, "worst_resize_ns") > 0)
-        phrase_append(&sentence, "; its longest pause was %s", describe_value(costliest, "worst_resize_ns").text);
-    finding_say(finding, phrase("%s.", sentence.text));
+    finding_say(finding, phrase("To grow, %s read %s keys again, which in production means scanning the database, and "
+                                "needed up to %s of memory at once.",
+                                describe_case(costliest).text, describe_value(costliest, "rehashed_keys").text,
+                                describe_value(costliest, "peak_bytes").text));
+    const Phrase pause = describe_value(costliest, "worst_resize_ns");
+    if (rows_mean(costliest, "worst_scan_ns") > 0)
+        finding_say(finding, phrase("Its longest pause is %s, of which %s is the scan; set the filter's scan_rate to "
+                                    "the rows a second that your database gives.",
+                                    pause.text, describe_value(costliest, "worst_scan_ns").text));
+    else if (rows_mean(costliest, "worst_resize_ns") > 0) // results in format 1
+        finding_say(finding,
+                    phrase("Its longest pause is %s plus the scan, which these results leave out.", pause.text));
 }
 
 static void conclude(Rows rows, Finding *finding) {

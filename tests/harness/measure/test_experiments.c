@@ -75,6 +75,26 @@ TEST(fill_follows_theory_step_by_step) {
     assert_near(kicked, chained, 1e-6);
 }
 
+// Buckets of 4 slots fill to between 95% and 98.5%. The last rehash here is of 8,192 of them, and the one before of
+// half.
+TEST(a_pause_includes_reading_the_keys_again) {
+    const char *out = program_run("keys: {count: 40k}\nfill: {steps: 1, probes: 10}\n"
+                                  "filters: [{type: cuckoo, name: slow, buckets: 4096, scan_rate: 1/s},\n"
+                                  "          {type: cuckoo, name: usual, buckets: 4096},\n"
+                                  "          {type: cuckoo, name: chain, buckets: 4096, growth: chain},\n"
+                                  "          {type: fuse, scan_rate: 1/s}]");
+    const Csv csv = csv_load(out, "fill");
+    const double scan_ns = csv_number(&csv, 0, "worst_scan_ns");
+    assert_between(scan_ns / 1e9, 0.95 * 32768, 0.985 * 32768);
+    assert_between(csv_number(&csv, 0, "worst_resize_ns"), scan_ns, INFINITY);
+    assert_between(csv_number(&csv, 0, "worst_insert_ns"), scan_ns, INFINITY);
+    assert_between(csv_number(&csv, 1, "worst_scan_ns") / 1e3, 0.95 * 32768, 0.985 * 32768);
+    assert_string_equal(csv_text(&csv, 2, "worst_scan_ns"), "");
+    assert_between(csv_number(&csv, 3, "worst_insert_ns"), 40000e9, INFINITY);
+    assert_contains(file_in(out, "scenario.yaml"), "scan_rate: 1M/s");
+    assert_contains(file_in(out, "report.html"), "is the scan");
+}
+
 TEST(copies_of_one_key_fill_its_two_buckets) {
     const Csv csv = csv_load(program_run("keys: {count: 1}\nfill: {copies: 100, probes: 10}\n"
                                          "filters: [{type: cuckoo, capacity: 10k}]"),
@@ -140,6 +160,7 @@ int main(void) {
         cmocka_unit_test(an_operation_that_a_filter_lacks_gives_a_row_that_says_so),
         cmocka_unit_test(refused_keys_are_false_negatives_but_not_lost),
         cmocka_unit_test(fill_follows_theory_step_by_step),
+        cmocka_unit_test(a_pause_includes_reading_the_keys_again),
         cmocka_unit_test(copies_of_one_key_fill_its_two_buckets),
         cmocka_unit_test(speed_has_a_row_for_every_operation),
         cmocka_unit_test(progress_follows_the_probes_when_they_are_the_work),

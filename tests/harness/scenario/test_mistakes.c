@@ -63,6 +63,8 @@ TEST(slips_are_named_with_their_line_and_remedy) {
         {BLOOM "    max_kicks: 3\n", 4, "applies to cuckoo"},
         {BLOOM "    fpr: 1%\n    memory: 1MB\n", 5, "only one of"},
         {BLOOM "    sync: never\n", 4, "no effect without traffic"},
+        {BLOOM "    sync: never\nfill: {}\n", 4, "no effect without traffic"},
+        {BLOOM "    scan_rate: 5k/s\n", 4, "no effect without traffic"},
         {BLOOM "setups:\n  - {name: a, filters: {blom: {fpr: 2%}}}\n", 5, "did you mean 'bloom'?"},
         {"seed: 1..2000\nkeys: {count: 1..2000}\n", 1, "limit of 1M cases"},
         {"keys: {count: 1e12}\nfilters: [{type: bloom, fpr: 1e-12}]\n", 2, "of memory, but only"},
