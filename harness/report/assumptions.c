@@ -3,7 +3,7 @@
 
 #include "harness/sim/plan.h"
 
-enum { ASSUMPTIONS_MOST = 9, CASES_SEEN_MOST = 1000 };
+enum { ASSUMPTIONS_MOST = 10, CASES_SEEN_MOST = 1000 };
 
 typedef struct {
     const Scenario *scenario;
@@ -11,17 +11,13 @@ typedef struct {
     Phrase found[ASSUMPTIONS_MOST]; // each as the first case that makes it has it; else empty
 } Search;
 
-static Phrase name_client(const CacheSettings *cache) {
-    return phrase("a Redis client that gives up after %s and then %s", text_time((double)cache_timeout_ns(cache)).text,
-                  cache->on_outage == OUTAGE_FAIL ? "fails the read" : "asks the database");
-}
-
 static void look_at(Search *search, const Case *c) {
     const Scenario *scenario = search->scenario;
     const CacheSettings *cache = &c->cache;
     const DatabaseSettings *database = &c->database;
     const bool modelled = !search->real_servers, cached = cache->capacity != 0, generated = c->trace.file == NULL;
     const bool uses_redis = cached || case_filter_in_redis(c), sized = database_is_sized(database);
+    const bool outage = uses_redis && case_has_event(c, EVENT_CACHE_OUTAGE);
     const struct {
         bool applies;
         const char *unless_given;
@@ -33,8 +29,10 @@ static void look_at(Search *search, const Case *c) {
              : phrase("%s connections to the database", text_count((double)database_connections(database)).text)},
         {modelled && (database->connections != COUNT_UNSET || c->goal.max_p99_ns != TIME_NEVER),
          "database.service_time", phrase("queries of %s", text_time((double)database->service_time_ns).text)},
-        {uses_redis && case_has_event(c, EVENT_CACHE_OUTAGE) && !cache_client_is_given(cache), NULL,
-         name_client(cache)},
+        {outage && cache->timeout_ns == TIME_NEVER, NULL,
+         phrase("a Redis client that gives up after %s", text_time((double)cache_timeout_ns(cache)).text)},
+        {outage && (int)cache->on_outage == WORD_UNSET, NULL,
+         phrase("reads that go to the database while Redis is down")},
         {modelled && uses_redis && isnan(cache->max_qps) && isfinite(cache_speed_qps(c)), NULL,
          phrase("a Redis that serves %s GETs a second", text_count(REDIS_QPS).text)},
         {cached && cache->capacity == COUNT_UNSET && cache->memory == COUNT_UNSET &&

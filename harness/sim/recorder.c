@@ -45,6 +45,8 @@ static Totals totals_of(const Recorder *recorder) {
                      .queued = recorder->database->waiting};
     const TrafficCounts *parts[] = {&recorder->total, &recorder->counts};
     for (size_t i = 0; i < LENGTH(parts); i++) {
+        totals.absent += parts[i]->absent_requests;
+        totals.passed += parts[i]->absent_passed;
         totals.writes += parts[i]->writes;
         totals.failed_writes += parts[i]->failed_writes + parts[i]->lost_writes;
         totals.queries += parts[i]->db_queries + parts[i]->db_writes;
@@ -201,6 +203,8 @@ static void describe_worst(Recorder *recorder, TrafficRow *row) {
     row->failed_write_share_worst = totals.writes > 0 ? worst->failed_write_share : NAN;
     row->latency_p99_worst_ms = worst->p99_ns / MILLISECOND_NS;
     row->outage_s = time_seconds(worst->outage_ns);
+    const Totals *before_tail = window_oldest(&worst->tail);
+    row->passed_share_last = share(totals.passed - before_tail->passed, totals.absent - before_tail->absent);
     row->backlog = count_backlog(recorder, &totals);
     row->achieved.doubts.backlog = row->backlog > 0;
 }

@@ -71,6 +71,8 @@ static const Column traffic_columns[] = {
     {COLUMN(TrafficRow, outage_s, COLUMN_NUMBER), "Outage (s)", "The time for which over 1% of users' reads fail."},
     {COLUMN(TrafficRow, cache_load_peak, COLUMN_SHARE), "Redis's load",
      "The work that Redis is asked for in its busiest second, as a share of what it can do. Empty with no limit."},
+    {COLUMN(TrafficRow, passed_share_last, COLUMN_SHARE), "Absent keys let through, at the end",
+     "passed_share over the last 10 s."},
     {COLUMN(TrafficRow, backlog, COLUMN_COUNT), "Backlog",
      "The reads or queries that were waiting when the requests ended, if they were piling up or stuck; otherwise 0."},
     {COLUMN(TrafficRow, recovery_s, COLUMN_NUMBER), "Recovery (s)",

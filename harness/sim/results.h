@@ -34,6 +34,7 @@ typedef struct {
     TrafficCounts counts;
     double duration_s, warm_up_s, interval_s;
     double failed_share_worst, failed_write_share_worst, latency_p99_worst_ms, outage_s, cache_load_peak;
+    double passed_share_last;
     uint64_t backlog;
     double recovery_s;
     char recovery[12];

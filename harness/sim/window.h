@@ -10,6 +10,7 @@ typedef struct {
     // Since time 0.
     uint64_t ended, failed;         // users' reads
     uint64_t writes, failed_writes; // lost ones count as failed
+    uint64_t absent, passed;        // reads for absent keys, and those that got past the filter
     uint64_t queries;               // and writes, offered to the database
     uint64_t given_up;              // attempts that timed out, and queries that found the queue full
     uint64_t cache_work_ns;         // that Redis was asked for

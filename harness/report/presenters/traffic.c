@@ -39,9 +39,10 @@ static void explain_table(Rows rows, Grid *grid) {
     if (remark == NULL)
         return;
     if (has_windows(rows))
-        *remark = phrase("Failures and p99 are of users' reads in the worst %s. ", name_window(rows).text);
+        *remark = phrase("Failures and p99 are of users' reads in the worst %s.", name_window(rows).text);
     if (describe_seeds(rows) > 1)
-        phrase_append(remark, "Peaks, failures, outages and p99 are of the worst seed.");
+        phrase_append(remark, "%sPeaks, failures, outages and p99 are of the worst seed.",
+                      has_windows(rows) ? " " : "");
     grid->remark = remark->text[0] != '\0' ? remark->text : NULL;
 }
 
@@ -203,11 +204,17 @@ static void say_peaks(Rows rows, Finding *finding) {
 static void say_what_passed(Rows rows, Finding *finding) {
     const Groups points = rows_points(rejecting_none(rows_without(rows, "type", "none")));
     bool wanted = is_focus(finding, "filter_fpr") || is_focus(finding, "passed_share");
-    for (const Rows *point = points.list; point < points.list + points.count; point++)
-        wanted |= rows_mean(*point, "absent_passed") >
-                  2 * rows_mean(*point, "filter_fpr") * rows_mean(*point, "absent_requests") + 100;
+    bool rises = false;
+    for (const Rows *point = points.list; point < points.list + points.count; point++) {
+        const double passed = rows_mean(*point, "absent_passed");
+        wanted |= passed > 2 * rows_mean(*point, "filter_fpr") * rows_mean(*point, "absent_requests") + 100;
+        rises |= passed > 1000 && rows_mean(*point, "passed_share_last") > 1.25 * rows_mean(*point, "passed_share");
+    }
     if (wanted)
-        finding_range(finding, points, "passed_share", "The share of reads for absent keys that get past the filter");
+        finding_range(finding, points, "passed_share",
+                      "Over the whole run, the share of reads for absent keys that get past the filter");
+    if (wanted && rises)
+        finding_range(finding, points, "passed_share_last", "In the last 10 s, that share");
     if (is_focus(finding, "filter_fpr") && rows_having(rows, "passed_share").count == 0)
         finding_range(finding, points, "filter_fpr",
                       "For keys that never existed, the rate that the filter's model gives at the end");
@@ -292,7 +299,8 @@ static void say_abandoned(Rows rows, Finding *finding) {
     }
 }
 
-// A few rare races decide how many reads are stale, so only several seeds can tell one case's number from another's.
+// A few rare races can decide how many reads are stale, so only several seeds can tell one case's number from
+// another's.
 static void say_stale_reads(Rows rows, Finding *finding) {
     const Groups points = rows_points(rows), stale = groups_positive(points, "stale_reads");
     const Rows fewest = groups_lowest(points, "stale_reads"), most = groups_highest(points, "stale_reads");
@@ -307,10 +315,9 @@ static void say_stale_reads(Rows rows, Finding *finding) {
         finding_say(
             finding,
             phrase("There are up to %s stale reads. %s", text_count(all.most).text,
-                   points.count == 1 ? "That number varies widely from seed to seed."
-                   : seeded
-                       ? "The cases differ in that by no more than their seeds do."
-                       : "A few rare races decide that number, so sweep the seed before you compare the cases by it."));
+                   points.count == 1 ? "That number can vary widely with the seed."
+                   : seeded          ? "The cases differ in that by no more than their seeds do."
+                            : "That number can vary widely with the seed, so sweep it before you compare the cases."));
 }
 
 static void say_costs(Groups points, Finding *finding) {
