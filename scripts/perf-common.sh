@@ -47,5 +47,5 @@ trace_scenario() {
 # Reads through a filter, a cache with a TTL and a database: traffic_scenario KEYS, with twice as many reads.
 traffic_scenario() {
     echo "keys: {count: $1}, filters: [{type: bloom}], traffic: {duration: 200s, rate: $(($1 / 100))/s, absent: 5%}," \
-        "cache: {capacity: $(($1 / 10)), ttl: 1m}, database: {connections: 256}"
+        "cache: {capacity: $(($1 / 10)), ttl: 1m, max_qps: 10M/s}, database: {connections: 256}"
 }

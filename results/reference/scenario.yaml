@@ -84,13 +84,13 @@ cache:
   capacity: 50k
   ttl: 5m
   value_size: 100
-  max_qps: none
+  max_qps: auto
   policy: lru
   samples: 5
   latency: 200us
   latency_sigma: 0
-  timeout: 100ms
-  on_outage: database
+  timeout: auto
+  on_outage: auto
   ttl_jitter: 0%
   null_ttl: none
   null_on_insert: delete
@@ -127,6 +127,7 @@ events:
   pool: 1k
 goal:
   max_db_qps: 8k/s
+  window: 10s
 setups:
 - name: "plain"
 - name: "null caching"

@@ -1,33 +1,53 @@
-// Results that an earlier build stored, in results/reference/, still open, compare and run.
+// Stored results still open, compare and run: those of this format in results/reference/, and those of each earlier
+// one.
 #include "tests/support/program.h"
 
-static const char stored[] = "results/reference";
+static const char first_format[] = "tests/harness/report/format-1";
+static const char *const stored[] = {"results/reference", first_format};
+
+// `report` writes into its folder.
+static const char *copy_of(const char *folder) {
+    const char *copy = scratch_text("%s/copy", scratch_folder());
+    assert_int_equal(COMMAND("cp", "-r", folder, copy).status, 0);
+    return copy;
+}
 
 TEST(they_open_with_their_finding) {
-    const char *copy = scratch_text("%s/copy", scratch_folder()); // `report` writes into its folder
-    assert_int_equal(COMMAND("cp", "-r", stored, copy).status, 0);
-    const Outcome done = FILTERBENCH("report", copy);
-    require(done.status == 0 && done.err[0] == '\0', "exit %d: %s", done.status, done.err);
-    assert_contains(done.out, "A filter stops penetration");
-    assert_contains(file_in(copy, "report.html"), "<svg");
-    assert_string_equal(file_in(copy, "traffic.csv"), file_in(stored, "traffic.csv"));
+    for (size_t i = 0; i < LENGTH(stored); i++) {
+        const char *copy = copy_of(stored[i]);
+        const Outcome done = FILTERBENCH("report", copy);
+        require(done.status == 0 && done.err[0] == '\0', "exit %d: %s", done.status, done.err);
+        assert_contains(done.out, "A filter stops penetration");
+        assert_int_equal(strstr(done.out, "Run the scenario again") != NULL, stored[i] == first_format);
+        assert_contains(file_in(copy, "report.html"), "<svg");
+        assert_string_equal(file_in(copy, "traffic.csv"), file_in(stored[i], "traffic.csv"));
+    }
+}
+
+TEST(the_first_format_keeps_its_own_goal_and_meanings) {
+    const char *out = FILTERBENCH("report", copy_of(first_format), "--no-plots").out;
+    assert_contains(out, "The goal (max_db_qps 1k/s) is met by 1 of 2 cases: bloom.");
+    assert_null(strstr(out, "users' reads that fail"));
 }
 
 TEST(they_equal_themselves) {
-    const Outcome done = FILTERBENCH("compare", stored, stored);
-    require(done.status == 0, "exit %d: %s%s", done.status, done.out, done.err);
+    for (size_t i = 0; i < LENGTH(stored); i++) {
+        const Outcome done = FILTERBENCH("compare", stored[i], stored[i]);
+        require(done.status == 0, "exit %d: %s%s", done.status, done.out, done.err);
+    }
 }
 
-// The run is cut short, and a later model may differ anyway, so the two need only be comparable.
-TEST(their_scenario_runs_and_compares_with_them) {
+TEST(an_earlier_format_s_scenario_runs_and_compares_with_its_results) {
     const char *out = scratch_folder();
-    const Outcome ran = FILTERBENCH("run", scratch_text("%s/scenario.yaml", stored), "--no-plots", "--out", out,
-                                    "--set", "traffic.duration=17s");
+    const Outcome ran = FILTERBENCH("run", scratch_text("%s/scenario.yaml", first_format), "--no-plots", "--out", out);
     require(ran.status == 0, "exit %d: %s", ran.status, ran.err);
-    assert_int_equal(csv_load(out, "traffic").rows, csv_load(stored, "traffic").rows);
-    const Outcome compared = FILTERBENCH("compare", stored, out);
-    require(compared.status == 1, "exit %d: %s", compared.status, compared.err);
-    assert_contains(compared.out, "null caching");
+    const Csv before = csv_load(first_format, "traffic"), after = csv_load(out, "traffic");
+    assert_int_equal(after.rows, before.rows);
+    for (size_t row = 0; row < before.rows; row++)
+        assert_string_equal(csv_text(&after, row, "requests"), csv_text(&before, row, "requests"));
+    const Outcome compared = FILTERBENCH("compare", first_format, out);
+    require(compared.status <= 1, "exit %d: %s", compared.status, compared.err);
+    assert_contains(compared.out, "different results formats");
 }
 
 TEST(a_goal_is_judged_on_the_live_row_and_not_on_the_prediction) {
@@ -45,8 +65,9 @@ TEST(a_goal_is_judged_on_the_live_row_and_not_on_the_prediction) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(they_open_with_their_finding),
+        cmocka_unit_test(the_first_format_keeps_its_own_goal_and_meanings),
         cmocka_unit_test(they_equal_themselves),
-        cmocka_unit_test(their_scenario_runs_and_compares_with_them),
+        cmocka_unit_test(an_earlier_format_s_scenario_runs_and_compares_with_its_results),
         cmocka_unit_test(a_goal_is_judged_on_the_live_row_and_not_on_the_prediction),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
