@@ -135,10 +135,14 @@ static void accumulate(TrafficCounts *total, const TrafficCounts *part) {
     total->filter_fpr = part->filter_fpr;
 }
 
+static double warm_up_s(const TrafficPlan *plan) {
+    return plan->c->trace.file != NULL ? time_seconds(plan->warm_up.length_ns) : NAN;
+}
+
 bool recorder_close_interval(Recorder *recorder, int64_t end_ns, bool last, Error *error) {
     const TrafficPlan *plan = recorder->plan;
     TimelineRow row = {recorder->counts, time_seconds(recorder->start_ns), time_seconds(end_ns - recorder->start_ns),
-                       recorder_in_flight(recorder)};
+                       recorder_in_flight(recorder), warm_up_s(plan)};
     TrafficCounts *counts = &row.counts;
     Tally tallies[CALLER_COUNT];
     for (size_t caller = 0; caller < CALLER_COUNT; caller++) {
@@ -246,7 +250,7 @@ TrafficRow recorder_total(Recorder *recorder) {
         describe_worst(recorder, &row);
     }
     row.duration_s = time_seconds(recorder->start_ns);
-    row.warm_up_s = plan->c->trace.file != NULL ? time_seconds(plan->warm_up.length_ns) : NAN;
+    row.warm_up_s = warm_up_s(plan);
     row.interval_s = time_seconds(plan->c->traffic.interval_ns);
     snprintf(row.abandoned, sizeof row.abandoned, "%s", abandoned_names[plan->c->database.abandoned]);
     recovery_conclude(&recorder->recovery, &row);

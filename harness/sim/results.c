@@ -17,7 +17,7 @@ _Static_assert(offsetof(TrafficRow, counts) == 0 && offsetof(TimelineRow, counts
     COUNT(user_failed, "Users' reads that failed", "Those of `failed` that are not an attack's."), \
     COUNT(absent_requests, "Reads for absent keys", "Reads for a key that had no row when they arrived."), \
     COUNT(absent_passed, "Absent keys let through", "Those of absent_requests that got past the filter."), \
-    FIGURE(passed_share, SHARE, "Absent keys let through by the filter", "absent_passed over absent_requests. Unlike filter_fpr it is observed, and counts deleted rows and replayed keys."), \
+    FIGURE(passed_share, SHARE, "Absent keys that pass", "absent_passed over absent_requests. Unlike filter_fpr it is observed, and counts deleted rows and replayed keys."), \
     COUNT(filter_rejected, "Rejected by the filter", "Reads that the filter stopped, rightly or not."), \
     COUNT(cache_hits, "Cache hits", "Attempts that the cache answered, null entries included."), \
     COUNT(cache_misses, "Cache misses", "Attempts that passed the filter and got no answer from the cache."), \
@@ -71,7 +71,7 @@ static const Column traffic_columns[] = {
     {COLUMN(TrafficRow, outage_s, COLUMN_NUMBER), "Outage (s)", "The time for which over 1% of users' reads fail."},
     {COLUMN(TrafficRow, cache_load_peak, COLUMN_SHARE), "Redis's load",
      "The work that Redis is asked for in its busiest second, as a share of what it can do. Empty with no limit."},
-    {COLUMN(TrafficRow, passed_share_last, COLUMN_SHARE), "Absent keys let through, at the end",
+    {COLUMN(TrafficRow, passed_share_last, COLUMN_SHARE), "Absent keys that pass, at the end",
      "passed_share over the last 10 s."},
     {COLUMN(TrafficRow, backlog, COLUMN_COUNT), "Backlog",
      "The reads or queries that were waiting when the requests ended, if they were piling up or stuck; otherwise 0."},
@@ -102,6 +102,7 @@ static const Column timeline_columns[] = {
     {COLUMN(TimelineRow, length_s, COLUMN_NUMBER), "Interval (s)", "Its length. The last may be short."},
     SHARED_COLUMNS,
     {COLUMN(TimelineRow, in_flight, COLUMN_COUNT), "Reads under way", "Reads that had not ended by its end."},
+    {COLUMN(TimelineRow, warm_up_s, COLUMN_NUMBER), "Warm-up (s)", "When the trace's warm-up ends, as in traffic.csv."},
 };
 
 const Table traffic_table = {"traffic", "One row for each case, over the whole run.", traffic_columns,

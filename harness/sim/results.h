@@ -52,6 +52,7 @@ typedef struct {
     TrafficCounts counts;
     double time_s, length_s;
     uint64_t in_flight;
+    double warm_up_s;
 } TimelineRow;
 
 extern const Table traffic_table, timeline_table;

@@ -39,7 +39,8 @@ static void choose_axes(const Chart *chart, const Layout *layout, Axis *x, Axis 
     phrase_append(&measure.label, "%s", layout->flow ? " a second" : "");
     Case c;
     rows_case(chart->rows, &c);
-    const double event_room = 0.06 + 0.08 * (double)min_u64(EVENT_LINES, c.event_count); // for their names
+    const size_t bands = c.event_count + (rows_summary(chart->rows, "warm_up_s").most > 0);
+    const double event_room = 0.06 + 0.08 * (double)min_u64(EVENT_LINES, bands); // for their names
     *x = axis_make(&xs, describe_axis(chart->rows, plot->x), log_x, false, 0);
     *y = axis_make(&ys, measure, log_y, true, layout->timeline ? event_room : log_y ? 0 : 0.06);
 }
@@ -134,24 +135,29 @@ static void put_curves(FILE *file, const Plot *plot, Layout *layout, const Axis 
     fputs("END\n", file);
 }
 
+// Shades a stretch of time, and writes its name on one of the EVENT_LINES.
+static void put_band(FILE *file, size_t number, size_t panel, double start, double end, const char *name, size_t line) {
+    fprintf(file, "event_panel[%zu] = %zu; event_start[%zu] = %.9g; event_end[%zu] = %.9g\n", number, panel, number,
+            start, number, end);
+    script_text(file, phrase("event_name[%zu]", number).text, phrase_fit(name, EVENT_NAME_COLUMNS).text);
+    fprintf(file, "event_line[%zu] = %zu\n", number, line);
+}
+
 static size_t put_events(FILE *file, Rows rows, size_t panel, size_t count, const Axis *x) {
     Case c;
     rows_case(rows, &c);
+    const double warm_up_s = rows_summary(rows, "warm_up_s").most;
+    if (warm_up_s > 0)
+        put_band(file, ++count, panel, x->low, fmin(x->high, warm_up_s), "warm-up, not judged", c.event_count > 0);
     for (size_t i = 0; i < c.event_count; i++) {
         const EventSettings *event = &c.events[i];
         const double start = fmax(x->low, (double)event->at_ns / SECOND_NS);
         const double end = fmin(x->high, fmax(start, (double)event_end_ns(event) / SECOND_NS));
-        if (start >= x->high)
-            continue;
-        count++;
-        fprintf(file, "event_panel[%zu] = %zu; event_start[%zu] = %.9g; event_end[%zu] = %.9g\n", count, panel, count,
-                start, count, end);
-        script_text(file, phrase("event_name[%zu]", count).text,
-                    i < EVENTS_NAMED_MOST ? phrase_fit(event->name, EVENT_NAME_COLUMNS).text : "");
         // A name goes a line lower if the one before would reach it.
         const double before = i > 0 ? (double)c.events[i - 1].at_ns / SECOND_NS : INFINITY;
-        fprintf(file, "event_line[%zu] = %zu\n", count,
-                fabs(start - before) < (x->high - x->low) / 4 ? i % EVENT_LINES : 0);
+        if (start < x->high)
+            put_band(file, ++count, panel, start, end, i < EVENTS_NAMED_MOST ? event->name : "",
+                     fabs(start - before) < (x->high - x->low) / 4 ? i % EVENT_LINES : 0);
     }
     return count;
 }
@@ -159,7 +165,7 @@ static size_t put_events(FILE *file, Rows rows, size_t panel, size_t count, cons
 static size_t put_panels(FILE *file, const Layout *layout, const Axis *x) {
     const size_t panels = layout->panels.count, across = panels > (layout->timeline ? 3 : 1) ? 2 : 1;
     script_arrays(file, "panel_name", panels);
-    script_arrays(file, "event_panel event_start event_end event_name event_line", panels * EVENTS_MOST);
+    script_arrays(file, "event_panel event_start event_end event_name event_line", panels * (EVENTS_MOST + 1));
     size_t events = 0;
     for (size_t panel = 1; panel <= panels; panel++) {
         const Rows rows = layout->panels.list[panel - 1];

@@ -79,6 +79,12 @@ TEST(a_timeline_marks_events_and_the_limit) {
     assert_contains(svg, "The mean of 2 seeds");
 }
 
+TEST(a_timeline_shades_a_trace_s_warm_up) {
+    const char *yaml = scratch_text("trace: {file: %s, warm_up: 2s}\ntraffic: {rate: 1}\n",
+                                    scratch_file("keys.txt", "a\nb\na\nb\na\n"));
+    assert_contains(file_in(plotted(yaml), "database.svg"), "warm-up, not judged");
+}
+
 // librsvg refuses a whole picture for one marker of size zero, where a browser only skips it.
 TEST(every_kind_of_plot_renders_outside_a_browser) {
     const char *const folders[] = {
@@ -193,6 +199,7 @@ int main(void) {
         cmocka_unit_test(zeros_on_a_log_axis_are_drawn),
         cmocka_unit_test(a_wide_sweep_is_thinned_and_says_so),
         cmocka_unit_test(a_timeline_marks_events_and_the_limit),
+        cmocka_unit_test(a_timeline_shades_a_trace_s_warm_up),
         cmocka_unit_test(every_kind_of_plot_renders_outside_a_browser),
         cmocka_unit_test(a_hidden_series_is_drawn_wider_and_axes_are_in_words),
         cmocka_unit_test(few_timed_rounds_are_not_called_an_interval),
