@@ -94,7 +94,11 @@ bool trace_next(Trace *trace, TraceBlock *block, Error *error) {
 }
 
 TraceSummary trace_summarize(const Trace *trace) {
+    uint64_t top_requests = 0;
+    for (uint64_t key = 0; key < trace->seen.count; key++)
+        top_requests = max_u64(top_requests, trace->seen.tallies[key]);
     return (TraceSummary){.requests = trace->requests,
+                          .top_requests = top_requests,
                           .distinct_keys = trace->seen.count,
                           .absent_requests = trace->absent_requests,
                           .skipped = trace->reader.skipped,

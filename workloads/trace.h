@@ -52,9 +52,10 @@ typedef struct {
 // What has been read so far.
 typedef struct {
     uint64_t requests, distinct_keys, absent_requests;
-    uint64_t skipped; // records that the format or a setting leaves out, such as PING in a MONITOR log
-    int64_t span_ns;  // TIME_NEVER if the trace has no times
-    double zipf;      // the fitted exponent; NAN if there are too few requests
+    uint64_t top_requests; // for the most popular key
+    uint64_t skipped;      // records that the format or a setting leaves out, such as PING in a MONITOR log
+    int64_t span_ns;       // TIME_NEVER if the trace has no times
+    double zipf;           // the fitted exponent; NAN if there are too few requests
 } TraceSummary;
 
 typedef struct Trace Trace;

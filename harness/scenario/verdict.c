@@ -57,6 +57,11 @@ static void name_doubts(const Goal *goal, const Doubts *doubts, Clauses *clauses
     if (doubts->needed_ns > 0)
         note_add(text, "the run ends before an event or an expiry that it must see (it needs at least %s)",
                  text_time((double)doubts->needed_ns).text);
+    if (doubts->expiry_qps > 0)
+        note_add(text,
+                 "the trace is too short to show entries expire, which could add %s queries in a second (replay more "
+                 "than cache.ttl of it)",
+                 text_count(doubts->expiry_qps).text);
     if (doubts->backlog)
         note_add(text, "the run ends with a backlog (let it run longer)");
     if (doubts->instant_fills)

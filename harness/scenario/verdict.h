@@ -23,6 +23,7 @@ typedef struct {
     bool backlog;         // the run ends with reads piling up, or stuck
     bool instant_fills;   // trace.as_reads
     bool only_warm_up;
+    double expiry_qps; // a trace ends before its entries expire, and this many more queries would be too many; else 0
     int64_t needed_ns; // the run ends before its trouble comes, and would have to last this long; else 0
 } Doubts;
 

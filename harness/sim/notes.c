@@ -27,11 +27,8 @@ static void describe_filter(const Sim *sim, TrafficRow *row) {
         note_add(row->note, "Redis lost the filter, and it was not rebuilt");
 }
 
-static void describe_trace(const Sim *sim, TrafficRow *row) {
+static void describe_trace(const Sim *sim, TraceSummary trace, TrafficRow *row) {
     const Case *c = sim->plan.c;
-    TraceSummary trace;
-    if (!requests_describe_trace(sim->requests, &trace))
-        return;
     row->trace_requests = trace.requests;
     row->trace_keys = trace.distinct_keys;
     row->trace_absent = (double)trace.absent_requests / (double)trace.requests;
@@ -101,9 +98,10 @@ static void note_idle_settings(const TrafficPlan *plan, char note[NOTE_BYTES]) {
     }
 }
 
-void notes_describe(const Sim *sim, TrafficRow *row) {
+void notes_describe(const Sim *sim, const TraceSummary *trace, TrafficRow *row) {
     describe_filter(sim, row);
-    describe_trace(sim, row);
+    if (trace != NULL)
+        describe_trace(sim, *trace, row);
     if (row->achieved.doubts.needed_ns > 0 && row->judgement.outcome != VERDICT_UNPROVEN)
         note_add(row->note, "the run ends before an event or an expiry that it should see, which takes %s",
                  text_time((double)row->achieved.doubts.needed_ns).text);

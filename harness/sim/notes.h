@@ -3,5 +3,6 @@
 
 #include "harness/sim/results.h"
 #include "harness/sim/scheduler.h"
+#include "workloads/trace.h"
 
-void notes_describe(const Sim *sim, TrafficRow *row);
+void notes_describe(const Sim *sim, const TraceSummary *trace, TrafficRow *row); // `trace` may be NULL

@@ -228,6 +228,8 @@ static void judge(const Recorder *recorder, TrafficRow *row) {
     Doubts *doubts = &achieved->doubts;
     doubts->overload_client =
         !cache_client_is_given(&plan->c->cache) && overflows_of(recorder) > recorder->overflows_in_warm_up;
+    if (!(achieved->db_qps_peak + doubts->expiry_qps > fmin(row->counts.db_limit_qps, plan->c->goal.max_db_qps)))
+        doubts->expiry_qps = 0;
     doubts->only_warm_up = !recorder->judging;
     doubts->needed_ns = recorder->start_ns < plan->needed_ns ? plan->needed_ns : 0;
     row->judgement = verdict_judge(&plan->c->goal, achieved);

@@ -49,10 +49,24 @@ static uint64_t count_rows(const Case *c) {
                                                                                                           : 1;
 }
 
+// The queries that one expiry of a key costs, if nothing stops those who miss while it is reloaded.
+static double stampede_queries(const Case *c, double reads_qps) {
+    return reads_qps * (database_service_ns(&c->database) + (double)c->cache.latency_ns) / SECOND_NS;
+}
+
+double run_unseen_expiry_qps(const Case *c, const Replayed *replayed) {
+    const CacheSettings *cache = &c->cache;
+    if (!entries_expire(cache) || replayed->length_ns >= replayed->warm_up_ns + longest_life_ns(cache))
+        return 0;
+    const double top_qps = (double)replayed->top_requests / time_seconds(replayed->length_ns);
+    const double steady_qps = (double)replayed->entries / time_seconds(cache->ttl_ns);
+    return (replayed->length_ns < cache->ttl_ns ? steady_qps : 0) +
+           (cache->stampede == STAMPEDE_NONE ? stampede_queries(c, top_qps) : 0);
+}
+
 static bool top_row_is_hot(const Case *c, uint64_t rows) {
     const double rate = c->traffic.rate * (1 - c->traffic.absent) / zipf_weight(c->traffic.zipf, 0, rows);
-    const double load_s = (database_service_ns(&c->database) + (double)c->cache.latency_ns) / SECOND_NS;
-    return rate * load_s > fmax(1, hot_share * fmin(database_limit_qps(&c->database), c->goal.max_db_qps));
+    return stampede_queries(c, rate) > fmax(1, hot_share * fmin(database_limit_qps(&c->database), c->goal.max_db_qps));
 }
 
 // When preloaded and hot entries have all expired once; 0 if there are none.

@@ -67,8 +67,14 @@ static bool finish(Sim *sim) {
 }
 
 static bool report(Sim *sim, Sink *sink, Error *error) {
+    TraceSummary trace;
+    const bool traced = requests_describe_trace(sim->requests, &trace);
+    if (traced)
+        sim->plan.guesses.expiry_qps =
+            run_unseen_expiry_qps(sim->plan.c, &(Replayed){sim_now(sim) + 1, sim->plan.warm_up.length_ns,
+                                                           sim->cache.count, trace.top_requests});
     TrafficRow row = recorder_total(&sim->recorder);
-    notes_describe(sim, &row);
+    notes_describe(sim, traced ? &trace : NULL, &row);
     return sink->add(sink, &traffic_table, &row, error);
 }
 

@@ -59,6 +59,16 @@ TEST(entries_of_the_warm_up_do_not_expire_together) {
     assert_near(replay(-1, "", "cache: {ttl: 10s}").row.counts.db_qps_peak, KEYS / 11.5, 0.35);
 }
 
+// With a TTL of 50 s, the 3,000 entries would cost 60 queries a second, of which 40 s show none.
+TEST(a_trace_that_is_shorter_than_the_ttl_proves_no_limit_that_expiries_could_break) {
+    const char *yaml = "trace: {file: %s, column: key, time_column: time, warm_up: 20s}\ncache: {ttl: 50s}\n"
+                       "goal: {max_db_qps: %d}";
+    const Run tight = RUN(yaml, trace_with_burst(-1), 30);
+    assert_true(tight.row.counts.db_qps_peak < 5 && tight.row.judgement.outcome == VERDICT_UNPROVEN);
+    assert_contains(tight.row.judgement.reason, "could add 60");
+    assert_int_equal(RUN(yaml, trace_with_burst(-1), 100).row.judgement.outcome, VERDICT_MET);
+}
+
 TEST(as_reads_misses_once_for_each_key_and_meets_no_goal) {
     const Run run = RUN("trace: {file: %s, as_reads: true}\ntraffic: {rate: 1M}\ngoal: {max_db_qps: 1G}",
                         scratch_file("keys.txt", "a\na\na\nb\nb\na\nc\nc\n"));
@@ -73,6 +83,7 @@ int main(void) {
         cmocka_unit_test(the_warm_up_never_covers_an_event),
         cmocka_unit_test(a_given_warm_up_is_kept_and_one_that_covers_all_proves_nothing),
         cmocka_unit_test(entries_of_the_warm_up_do_not_expire_together),
+        cmocka_unit_test(a_trace_that_is_shorter_than_the_ttl_proves_no_limit_that_expiries_could_break),
         cmocka_unit_test(as_reads_misses_once_for_each_key_and_meets_no_goal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
