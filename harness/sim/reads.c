@@ -61,13 +61,18 @@ static void retry(Sim *sim, Timer *timer) {
 static void conclude(Sim *sim, Timer *timer) {
     Read *read = OWNER(timer, Read, timer);
     if (read->ending == ENDING_FAILED && read->retries < sim->plan.c->traffic.retries) {
-        list_append(&sim->backing_off, &read->deadline.link);
+        list_append(&sim->untimed, &read->deadline.link);
         read->timer.fire = retry;
         sim_after(sim, timer, decide_backoff_ns(&sim->decisions, ++read->retries));
         return;
     }
     recorder_end(&sim->recorder, read->caller, read->ending, sim_now(sim) - read->arrived_ns);
     pool_give(&sim->reads, read);
+}
+
+static void receive(Sim *sim, Timer *timer) {
+    list_remove(&OWNER(timer, Read, timer)->deadline.link);
+    conclude(sim, timer);
 }
 
 // An attempt that would end after its deadline is left to time out.
@@ -77,11 +82,13 @@ static void end_attempt(Sim *sim, Read *read, Ending ending) {
         return;
     list_remove(&read->deadline.link);
     read->ending = ending;
-    read->timer.fire = conclude;
-    if (read->ready_ns > sim_now(sim))
-        scheduler_set(&sim->scheduler, &read->timer, read->ready_ns, TURN_WORK);
-    else
+    if (read->ready_ns <= sim_now(sim)) {
         conclude(sim, &read->timer);
+        return;
+    }
+    list_append(&sim->untimed, &read->deadline.link);
+    read->timer.fire = receive;
+    scheduler_set(&sim->scheduler, &read->timer, read->ready_ns, TURN_WORK);
 }
 
 void read_answer(Sim *sim, Read *read, Version version) {
@@ -195,7 +202,7 @@ void reads_serve(Sim *sim, const RequestBlock *block) {
 }
 
 void reads_report_unfinished(Sim *sim, int64_t end_ns) {
-    const Link *lists[] = {&sim->timeouts.pending, &sim->backing_off};
+    const Link *lists[] = {&sim->timeouts.pending, &sim->untimed};
     for (size_t i = 0; i < LENGTH(lists); i++) {
         for (Link *link = lists[i]->next; link != lists[i]; link = link->next) {
             const Read *read = OWNER(link, Read, deadline.link);
@@ -205,7 +212,7 @@ void reads_report_unfinished(Sim *sim, int64_t end_ns) {
 }
 
 void reads_init(Sim *sim) {
-    list_init(&sim->backing_off);
+    list_init(&sim->untimed);
     sim->reads.object_bytes = sizeof(Read);
     deadlines_init(&sim->timeouts, &sim->scheduler, sim->plan.c->traffic.timeout_ns, TURN_DEADLINE, time_out);
 }

@@ -25,7 +25,7 @@ struct Sim {
     Pattern pattern;
     Pool reads, loads, writes;
     Deadlines timeouts, write_buffer;
-    Link backing_off; // reads that wait to retry, by their deadline's link
+    Link untimed; // reads that wait to retry, or for Redis with no risk of timing out; by their deadline's link
     Flights flights;
     Decisions decisions;
 

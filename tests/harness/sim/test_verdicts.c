@@ -88,6 +88,18 @@ TEST(reads_that_pile_up_are_no_success) {
                    VERDICT_MET);
 }
 
+// The reads of the outage wait for a minute and then fail, which is after the end of the run.
+TEST(reads_that_still_wait_for_redis_are_no_success) {
+    const char *yaml = "keys: {count: 100}\ntraffic: {duration: 60s, rate: 200, timeout: none}\n"
+                       "cache: {timeout: 60s, on_outage: fail}\nevents: [{type: cache-outage, at: 10s, for: 5s}]\n"
+                       "goal: {%s}\n" AMPLE "1ms}";
+    const Run run = RUN(yaml, "max_failed: 1%");
+    assert_near(run.row.backlog, 5 * 200, 0.1);
+    assert_near(run.row.latency_p99_worst_ms, 50000, 0.02);
+    assert_verdict(run, VERDICT_UNPROVEN);
+    assert_verdict(RUN(yaml, "max_p99: 1s"), VERDICT_MISSED);
+}
+
 TEST(a_database_of_no_given_size_proves_nothing_about_users) {
     const char *yaml = "keys: {count: 100}\ntraffic: {duration: 10s, rate: %s}\ncache: {capacity: 0}\ngoal: {%s}";
     const Run light = RUN(yaml, "100", "max_failed: 1%");
@@ -131,6 +143,7 @@ int main(void) {
         cmocka_unit_test(shed_reads_miss_a_goal_that_does_not_allow_for_them),
         cmocka_unit_test(lost_writes_miss_a_goal_on_failures),
         cmocka_unit_test(reads_that_pile_up_are_no_success),
+        cmocka_unit_test(reads_that_still_wait_for_redis_are_no_success),
         cmocka_unit_test(a_database_of_no_given_size_proves_nothing_about_users),
         cmocka_unit_test(an_outage_needs_the_client_s_timeout_and_what_follows_it),
         cmocka_unit_test(inserts_are_held_to_the_rate_that_they_leave),
