@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "harness/report/noise.h"
 #include "harness/report/plots/plot.h"
 
 enum { LISTED_MOST = 6, LIST_COLUMNS_MOST = 150, LEADERS_MOST = 3 };
@@ -50,12 +51,10 @@ Phrase finding_list(Groups points, const char *column, ColumnSet said) {
     if (alike)
         return phrase("%s for %s and %zu more", describe_value(lowest, column).text,
                       describe_case_but(lowest, said).text, count - 1);
+    if (noise_is_measured(column) && !noise_is_below(lowest, highest, column))
+        return phrase("from %s to %s, a difference within the noise", describe_value(lowest, column).text,
+                      describe_value(highest, column).text);
     return phrase("from %s to %s", figure_but(lowest, column, said).text, figure_but(highest, column, said).text);
-}
-
-bool finding_is_below(Rows point, Rows other, const char *column) {
-    const Figure above = describe_figure(other, column);
-    return !above.bound && describe_figure(point, column).high < above.low;
 }
 
 // The name of the filter that is lowest beyond noise, or nothing.
@@ -64,7 +63,7 @@ static Phrase leader_of(Rows rivals, const char *column) {
     const Rows best = groups_lowest(points, column);
     for (const Rows *point = points.list; point < points.list + points.count; point++)
         if (strcmp(rows_text(*point, "filter"), rows_text(best, "filter")) != 0 &&
-            !finding_is_below(best, *point, column))
+            !noise_is_below(best, *point, column))
             return (Phrase){""};
     return describe_level(best, sheet_set(rivals.sheet, "filter"));
 }

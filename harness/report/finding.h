@@ -25,11 +25,8 @@ void finding_alarm(Finding *finding, Phrase sentence);
 Phrase finding_figure(Rows point, const char *column);
 
 // "50% for a, 87% for b and 95% for c" from a few points, or "from 50% for a to 95% for c" from many. The names leave
-// out the labels in `said`.
+// out the labels in `said`. The ends of a measured range are named only if they differ by more than noise.
 Phrase finding_list(Groups points, const char *column, ColumnSet said);
-
-// Whether the point's interval, or the range of its seeds, lies wholly below the other's.
-bool finding_is_below(Rows point, Rows other, const char *column);
 
 // "The SUBJECT is lowest for a, then for b from LEVEL." Nothing unless a filter leads beyond noise at each level.
 void finding_leader(Finding *finding, Rows rows, ColumnSet level, const char *column, const char *subject);

@@ -5,6 +5,8 @@
 
 #include <string.h>
 
+#include "base/statistics.h"
+
 enum { SEEDS_LEAST = 3 };
 
 static const double false_alarm = 0.01; // the chance that a whole comparison of like runs reports a change
@@ -65,13 +67,15 @@ static bool spread_exceeded(Rows before, Rows after, Summary a, Summary b, const
 }
 
 // Other keys build another filter, whose rate differs by about 2 / sqrt(keys) of itself.
+static double build_variance(Rows point, double rate) { return 4 * rate * rate / rows_summary(point, "keys").sum; }
+
 static bool rate_changed(Rows before, Rows after, const Strictness *strictness) {
     const double hits[] = {rows_summary(before, "false_positives").sum, rows_summary(after, "false_positives").sum};
     const double probes[] = {rows_summary(before, "probes").sum, rows_summary(after, "probes").sum};
     const double rate = (hits[0] + hits[1]) / (probes[0] + probes[1]);
     double variance = rate * (1 - rate) * (1 / probes[0] + 1 / probes[1]);
     if (!same_seeds(before, after))
-        variance += 4 * rate * rate * (1 / rows_summary(before, "keys").sum + 1 / rows_summary(after, "keys").sum);
+        variance += build_variance(before, rate) + build_variance(after, rate);
     return probes[0] > 0 && probes[1] > 0 &&
            stands_out(hits[0] / probes[0] - hits[1] / probes[1], variance, INFINITY, strictness);
 }
@@ -126,4 +130,76 @@ bool noise_exceeded(Rows before, Rows after, const Compared *compared, const Str
     return compared->noise == NOISE_RATE     ? rate_changed(before, after, strictness)
            : compared->noise == NOISE_TIMING ? timing_changed(before, after, strictness->timing_tolerance)
                                              : figure_changed(before, after, compared, strictness);
+}
+
+typedef struct {
+    double low, high;
+} Interval;
+
+// That of the design, not of the one filter that was built: another seed must not crown another winner.
+static Interval rate_interval(Rows point) {
+    const Estimate rate = statistics_share(count_from(rows_summary(point, "false_positives").sum),
+                                           count_from(rows_summary(point, "probes").sum));
+    const double built = NORMAL_95 * sqrt(build_variance(point, rate.value));
+    return (Interval){fmax(0, rate.value - hypot(rate.value - rate.low, built)),
+                      fmin(1, rate.value + hypot(rate.high - rate.value, built))};
+}
+
+static Interval overhead_interval(Rows point) {
+    const Interval rate = rate_interval(point);
+    const double bits = rows_mean(point, "bits_per_key");
+    return (Interval){bits / log2(1 / rate.low) - 1, bits / log2(1 / rate.high) - 1};
+}
+
+static Interval time_interval(Rows point) {
+    return (Interval){rows_mean(point, "ns_low"), rows_mean(point, "ns_high")};
+}
+
+static Interval throughput_interval(Rows point) {
+    const Interval time = time_interval(point);
+    const double product = rows_mean(point, "mops") * rows_mean(point, "ns_per_key");
+    return (Interval){product / time.high, product / time.low};
+}
+
+typedef Interval IntervalOf(Rows point);
+
+static IntervalOf *find_measured(const char *column) {
+    static const struct {
+        const char *column;
+        IntervalOf *interval;
+    } measured[] = {{"fpr", rate_interval},
+                    {"space_overhead", overhead_interval},
+                    {"ns_per_key", time_interval},
+                    {"mops", throughput_interval}};
+    for (size_t i = 0; i < LENGTH(measured); i++)
+        if (strcmp(measured[i].column, column) == 0)
+            return measured[i].interval;
+    return NULL;
+}
+
+bool noise_is_measured(const char *column) { return find_measured(column) != NULL; }
+
+// The seeds' range alone would not do: two seeds of one filter both fall below two of its equal one time in six.
+static Interval span_of(Rows point, const char *column) {
+    const Summary seeds = rows_summary(point, column);
+    IntervalOf *measure = find_measured(column);
+    if (measure == NULL || isnan(seeds.mean))
+        return (Interval){seeds.least, seeds.most};
+    const Interval measured = measure(point);
+    return (Interval){fmin(seeds.least, measured.low), fmax(seeds.most, measured.high)};
+}
+
+bool noise_is_below(Rows point, Rows other, const char *column) {
+    return span_of(point, column).high < span_of(other, column).low;
+}
+
+Groups noise_lowest(Groups points, const char *column) {
+    double ceiling = INFINITY;
+    for (size_t i = 0; i < points.count; i++)
+        ceiling = fmin(ceiling, span_of(points.list[i], column).high);
+    Groups lowest = {points.count > 0 ? sheet_allocate(points.list[0].sheet, points.count, sizeof(Rows)) : NULL};
+    for (size_t i = 0; lowest.list != NULL && i < points.count; i++)
+        if (span_of(points.list[i], column).low <= ceiling)
+            lowest.list[lowest.count++] = points.list[i];
+    return lowest;
 }

@@ -3,6 +3,7 @@
 
 #include "harness/measure/results.h"
 #include "harness/report/csv_out.h"
+#include "harness/report/noise.h"
 #include "harness/report/presenters/rates.h"
 
 // Beside traffic, setups and sweeps of the stack repeat the same measurement of each filter, which is shown once.
@@ -52,31 +53,47 @@ static void tabulate(Rows rows, Grid *grid) {
     grid_fill(grid, rows, columns, LENGTH(columns) - !judged);
 }
 
+// Of the hash counts that may give the lowest rate, the one that costs the least time.
+static Rows fewest_best_hashes(Groups counts) { return groups_lowest(noise_lowest(counts, "fpr"), "filter.hashes"); }
+
+static Phrase best_hashes(Rows size, Groups counts) {
+    const Groups best = noise_lowest(counts, "fpr");
+    const Rows fewest = groups_lowest(best, "filter.hashes"), most = groups_highest(best, "filter.hashes");
+    if (best.count == counts.count)
+        return phrase("For %s the rate is about %s with %s to %s hashes; the differences are within the noise",
+                      describe_case(size).text, describe_value(size, "fpr").text, rows_text(fewest, "filter.hashes"),
+                      rows_text(most, "filter.hashes"));
+    Phrase sentence =
+        phrase("For %s the measured rate is lowest, %s, with %s", describe_case(size).text,
+               describe_value(groups_lowest(best, "fpr"), "fpr").text, rows_text(fewest, "filter.hashes"));
+    if (best.count == 1)
+        phrase_append(&sentence, " hashes");
+    else
+        phrase_append(&sentence, " %s %s hashes, which the noise does not tell apart", best.count == 2 ? "or" : "to",
+                      rows_text(most, "filter.hashes"));
+    const Rows ends[] = {groups_lowest(counts, "filter.hashes"), groups_highest(counts, "filter.hashes")};
+    for (size_t i = 0; i < LENGTH(ends); i++)
+        if (ends[i].list != fewest.list && ends[i].list != most.list)
+            phrase_append(&sentence, "; with %s it is %s", rows_text(ends[i], "filter.hashes"),
+                          describe_value(ends[i], "fpr").text);
+    return sentence;
+}
+
 // Told for the middle one of the sizes over which the hash count is swept.
 static bool say_best_hashes(Rows rows, Finding *finding) {
     const Rows swept = rows_having(rows, "filter.hashes");
     const Groups sizes = rows_split(swept, rows.sheet->labels & ~sheet_set(rows.sheet, "filter.hashes"));
     const Groups counts = sizes.count > 0 ? rows_points(sizes.list[sizes.count / 2]) : sizes;
-    const Rows best = groups_lowest(counts, "fpr"), most = groups_highest(counts, "filter.hashes");
+    const Rows best = groups_lowest(counts, "fpr");
     if (counts.count < 2 || best.count == 0 || !(rows_mean(best, "fpr") > 0))
         return false;
-    const bool past = finding_is_below(best, most, "fpr");
-    Phrase sentence =
-        phrase("%sFor %s the measured rate is lowest, %s, with %s hashes",
-               past ? "More hashes help only up to an optimum. " : "", describe_case(sizes.list[sizes.count / 2]).text,
-               describe_value(best, "fpr").text, rows_text(best, "filter.hashes"));
-    const Rows others[] = {groups_lowest(counts, "filter.hashes"), most};
-    for (size_t i = 0; i < LENGTH(others); i++)
-        if (others[i].list != best.list)
-            phrase_append(&sentence, "; with %s it is %s", rows_text(others[i], "filter.hashes"),
-                          describe_value(others[i], "fpr").text);
-    if (!finding_is_below(best, groups_highest(counts, "fpr"), "fpr"))
-        phrase_append(&sentence, "; these differences are within the noise");
-    finding_say(finding, phrase("%s.", sentence.text));
+    const bool past = noise_is_below(best, groups_highest(counts, "filter.hashes"), "fpr");
+    finding_say(finding, phrase("%s%s.", past ? "More hashes help only up to an optimum. " : "",
+                                best_hashes(sizes.list[sizes.count / 2], counts).text));
     for (size_t i = 0; i < sizes.count; i++)
-        sizes.list[i] = groups_lowest(rows_points(sizes.list[i]), "fpr");
+        sizes.list[i] = fewest_best_hashes(rows_points(sizes.list[i]));
     if (sizes.count > 1)
-        finding_range(finding, sizes, "fpr", "With the best count for each, the rate");
+        finding_range(finding, sizes, "fpr", "With the fewest hashes that no other count clearly beats, the rate");
     return true;
 }
 
@@ -94,15 +111,38 @@ static void say_one(Rows point, Finding *finding) {
 // The rows of the filters that trade memory for a rate, as against the exact ones and no filter at all.
 static Rows approximate(Rows rows) { return rows_without(rows_without(rows, "fpr_model", "0"), "type", "none"); }
 
+static bool are_one_filter(Groups points) {
+    for (size_t i = 1; i < points.count; i++)
+        if (strcmp(rows_text(points.list[i], "filter"), rows_text(points.list[0], "filter")) != 0)
+            return false;
+    return true;
+}
+
 static void say_leanest(Rows rows, Finding *finding) {
     const Rows measured = rows_wholly(rows, rows_between(rows, "false_positives", 30, INFINITY));
-    const Rows leanest = groups_lowest(rows_points(measured), "space_overhead");
-    if (rows_vary(measured, "type") && rows_mean(leanest, "space_overhead") > 0)
-        finding_say(
-            finding,
-            phrase("Nearest to the least space that its rate allows is %s: %s in %s bits a key, %s over the bound.",
-                   describe_case(leanest).text, describe_value(leanest, "fpr").text,
-                   describe_value(leanest, "bits_per_key").text, describe_value(leanest, "space_overhead").text));
+    const Groups points = rows_points(rows_having(measured, "space_overhead"));
+    const Groups leanest = noise_lowest(points, "space_overhead");
+    const Rows least = groups_lowest(leanest, "space_overhead");
+    if (!rows_vary(measured, "type") || !(rows_mean(least, "space_overhead") > 0))
+        return;
+    const char *nearest =
+        measured.count < rows.count ? "Of the filters with enough false positives to tell, nearest" : "Nearest";
+    const Phrase overhead = describe_value(least, "space_overhead");
+    if (leanest.count == 1)
+        finding_say(finding,
+                    phrase("%s to the least space that its rate allows is %s: %s in %s bits a key, %s over the bound.",
+                           nearest, describe_case(least).text, describe_value(least, "fpr").text,
+                           describe_value(least, "bits_per_key").text, overhead.text));
+    else if (are_one_filter(leanest))
+        finding_say(finding,
+                    phrase("%s to the least space that its rate allows is %s, from %s over the bound; the noise does "
+                           "not tell %zu of its settings apart.",
+                           nearest, describe_case(rows_where(measured, "filter", rows_text(least, "filter"))).text,
+                           overhead.text, leanest.count));
+    else if (leanest.count < points.count)
+        finding_say(finding, phrase("%s to the least space that their rates allow are %s, from %s over the bound; the "
+                                    "noise does not tell them apart.",
+                                    nearest, describe_cases(leanest, 3).text, overhead.text));
 }
 
 static void say_hash_floor(Rows rows, Finding *finding) {

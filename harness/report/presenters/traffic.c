@@ -1,6 +1,7 @@
 // Presents traffic.csv: what reached the database, and how the reads fared.
 #include <string.h>
 
+#include "harness/report/noise.h"
 #include "harness/report/presenter.h"
 #include "harness/sim/results.h"
 
@@ -308,7 +309,7 @@ static void say_stale_reads(Rows rows, Finding *finding) {
     const bool seeded = describe_seeds(rows) >= SEEDS_FOR_SPREAD;
     if (stale.count == 0 && !is_focus(finding, "stale_reads"))
         return;
-    if (all.least == all.most || (seeded && finding_is_below(fewest, most, "stale_reads")))
+    if (all.least == all.most || (seeded && noise_is_below(fewest, most, "stale_reads")))
         finding_range(finding, all.least == all.most ? points : (Groups){(Rows[]){most, fewest}, 2}, "stale_reads",
                       "The number of stale reads");
     else

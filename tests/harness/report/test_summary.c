@@ -164,6 +164,43 @@ TEST(no_filter_leads_by_noise_or_by_a_tie) {
     assert_lacks(summary_of(scratch_text(form, "50", "60"), 0), "is lowest");
 }
 
+// A Bloom filter and a counting one with 4-bit counters are 44% and 477% over the bound. Guava's is a Bloom filter too.
+TEST(the_leanest_is_named_only_beyond_noise) {
+    const char *form = "seed: %d\nkeys: {count: 20k}\naccuracy: {probes: 50k}\nfilters: [%s]\n";
+    for (int seed = 1; seed <= 4; seed++) {
+        assert_contains(summary_of(scratch_text(form, seed, "counting-bloom, bloom"), 0), "its rate allows is bloom:");
+        assert_contains(summary_of(scratch_text(form, seed, "bloom, counting-bloom, {type: guava, fpr: 1%}"), 0),
+                        "their rates allow are bloom and guava,");
+        assert_lacks(summary_of(scratch_text(form, seed, "bloom, {type: guava, fpr: 1%}"), 0), "Nearest");
+        assert_contains(summary_of(scratch_text(form, seed, "counting-bloom, {type: bloom, fpr: [1%, 1.1%]}"), 0),
+                        "its rate allows is bloom, from");
+    }
+}
+
+// Equal designs, though with 200 keys each filter that is built has a rate of its own, which 300k probes tell apart.
+TEST(neither_few_keys_nor_few_seeds_make_a_leader) {
+    const char *form = "seed: %d..%d\nkeys: {count: 200}\naccuracy: {probes: 300k}\nfilters:\n"
+                       "- {type: bloom, name: a, bits_per_key: 9.6, hashes: 7}\n- {type: bloom, name: b, bits_per_key: "
+                       "9.6, hashes: 6}\n";
+    for (int seed = 1; seed <= 12; seed++)
+        assert_lacks(summary_of(scratch_text(form, seed, seed + seed % 2), 0), "is lowest");
+}
+
+// At 8 bits a key, (1 - e^(-k/8))^k is 2.17% for k = 5, 2.16% for 6, 4.89% for 2 and 9.77% for 16.
+TEST(hash_counts_that_tie_are_named_together) {
+    const char *form =
+        "keys: {count: 50k}\naccuracy: {probes: 200k}\nfilters: [{type: bloom, bits_per_key: 8, hashes: %s}]\n";
+    assert_contains(summary_of(scratch_text(form, "[2, 5, 6, 16]"), 0), "with 5 or 6 hashes");
+    assert_lacks(summary_of(scratch_text(form, "[5, 6]"), 0), "lowest");
+}
+
+TEST(the_ends_of_a_range_within_the_noise_have_no_names) {
+    const char *form = "keys: {count: 20k}\naccuracy: {probes: 50k}\nfilters: [{type: bloom, bits_per_key: [%s]}]\n";
+    assert_contains(summary_of(scratch_text(form, "8, 8.01, 8.02, 8.03, 8.04, 8.05, 8.06"), 0),
+                    "%, a difference within the noise");
+    assert_lacks(summary_of(scratch_text(form, "2, 3, 4, 5, 6, 7, 8"), 0), "within the noise");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_summary_ends_with_the_best_hash_count),
@@ -180,6 +217,10 @@ int main(void) {
         cmocka_unit_test(a_run_with_no_reads_claims_nothing_about_them),
         cmocka_unit_test(the_leader_is_named_with_the_point_where_it_changes),
         cmocka_unit_test(no_filter_leads_by_noise_or_by_a_tie),
+        cmocka_unit_test(the_leanest_is_named_only_beyond_noise),
+        cmocka_unit_test(neither_few_keys_nor_few_seeds_make_a_leader),
+        cmocka_unit_test(hash_counts_that_tie_are_named_together),
+        cmocka_unit_test(the_ends_of_a_range_within_the_noise_have_no_names),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
