@@ -70,7 +70,7 @@ static bool warm(Primer *primer, Error *error) {
     for (int64_t allowance_ns = first_allowance_ns + (int64_t)entries * entry_ns;;) {
         const int64_t began_ns = clock_ns();
         player->start_ns = began_ns + allowance_ns;
-        if (!warm_start(plan, put_entries, primer, error))
+        if (!warm_start(plan, put_entries, primer, &(bool){false}, error))
             return false;
         player->evicted_before = cache_host_evictions(&player->host);
         if (clock_ns() < player->start_ns)

@@ -14,6 +14,8 @@ typedef struct {
     void (*remove)(Evictor *evictor, const Entry *entry);
     RequestKey (*victim)(Evictor *evictor, int64_t now_ns); // the cache is not empty
     void (*release)(Evictor *evictor);                      // frees what it holds, but not the struct
+    // Only for a policy that goes by times and not by an exact order: when it takes the entry to have been used last.
+    int64_t (*used_ns)(const Evictor *evictor, const Entry *entry);
 } EvictorType;
 
 // The first member of each policy's own struct.

@@ -83,4 +83,9 @@ static RequestKey victim(Evictor *evictor, int64_t now_ns) {
 
 static void release(Evictor *evictor) { free(((Sampler *)evictor)->residents); }
 
-const EvictorType redis_lru_evictor = {sizeof(Sampler), 2 * sizeof(Stamped), add, use, remove_entry, victim, release};
+static int64_t used_ns(const Evictor *evictor, const Entry *entry) {
+    return ((const Sampler *)evictor)->residents[entry->place].seconds * SECOND_NS;
+}
+
+const EvictorType redis_lru_evictor = {sizeof(Sampler), 2 * sizeof(Stamped), add, use, remove_entry, victim, release,
+                                       used_ns};

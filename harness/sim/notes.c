@@ -106,6 +106,9 @@ void notes_describe(const Sim *sim, const TraceSummary *trace, TrafficRow *row) 
         note_add(row->note, "the run ends before an event or an expiry that it should see, which takes %s",
                  text_time((double)row->achieved.doubts.needed_ns).text);
     requests_note(sim->requests, row->note);
+    if (sim->starts_unsettled)
+        note_add(row->note, "the steady state of this cache.policy is too costly to reach here, so the cache starts "
+                            "from an approximation, and its first hit ratio may be too high");
     if (sim->has_cache && sim->plan.room.limit < sim->plan.room.row_cost)
         note_add(row->note, "cache.memory has no room for a single entry");
     note_idle_settings(&sim->plan, row->note);

@@ -18,7 +18,8 @@ struct Sim {
     Scheduler scheduler;
     Timer interval;
     int64_t interval_end_ns;
-    bool started; // the cache is warm and the filter loaded
+    bool started;          // the cache is warm and the filter loaded
+    bool starts_unsettled; // as warm_start says
     bool has_cache;
 
     Defence defence;

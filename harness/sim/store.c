@@ -34,7 +34,7 @@ static bool put_warm(void *context, const WarmEntry *entries, size_t count, Erro
 }
 
 bool store_warm(Sim *sim) {
-    const bool ok = warm_start(&sim->plan, put_warm, sim, sim->scheduler.error);
+    const bool ok = warm_start(&sim->plan, put_warm, sim, &sim->starts_unsettled, sim->scheduler.error);
     sim->cache.evictions = 0;
     return ok;
 }

@@ -5,16 +5,13 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "harness/sim/burn_in.h"
 #include "harness/sim/decisions.h"
+#include "harness/sim/eviction.h"
 #include "harness/sim/residence.h"
 #include "workloads/zipf.h"
 
-enum { BANDS_MOST = 2048, BAND_FINENESS = 32, WARM_BATCH = 1024, IDLE_CLASSES = 1024, BISECTIONS = 24 };
-
-typedef struct {
-    uint64_t first, count;
-    double reads, updates; // of each row, a second
-} Band;
+enum { BAND_FINENESS = 32, WARM_BATCH = 1024, IDLE_CLASSES = 1024, BISECTIONS = 24 };
 
 typedef struct {
     const TrafficPlan *plan;
@@ -30,6 +27,7 @@ typedef struct {
     bool sorts; // entries are gathered until the end, not passed on in batches
     WarmEntry *entries;
     size_t count, room;
+    bool unsettled;
 } Warming;
 
 static bool pass_on(Warming *warming) {
@@ -106,8 +104,22 @@ static void find_eviction_time(Warming *warming) {
         *(occupy(warming, exp((low + high) / 2)) > (double)limit ? &high : &low) = (low + high) / 2;
 }
 
+static bool updates_fill(const Case *c) {
+    return c->cache.pattern == PATTERN_WRITE_THROUGH || c->cache.pattern == PATTERN_WRITE_BEHIND;
+}
+
+// Whether entries are refreshed or updated while they are cached, under a policy that takes no notice, as FIFO.
+static bool rewrites_keep_their_place(const TrafficPlan *plan) {
+    const Case *c = plan->c;
+    return evictor_type(c->cache.policy)->use == NULL &&
+           (plan->grace_ns > 0 || (updates_fill(c) && c->traffic.updates > 0));
+}
+
 static bool add_resident(Warming *warming, RequestKey key, const Residence *residence) {
-    const Resident resident = residence_draw(residence, &warming->exponential, &warming->pcg);
+    Resident resident = residence_draw(residence, &warming->exponential, &warming->pcg);
+    // The model would put all the rows that are written often at the back, and FIFO would go on evicting them in waves.
+    if (isfinite(residence->regime.eviction_s) && rewrites_keep_their_place(warming->plan))
+        resident.idle_s = pcg_unit(&warming->pcg) * residence->regime.eviction_s;
     const double life_s = resident.left_s + residence->regime.grace_s;
     return add(warming, (WarmEntry){key, isinf(life_s) ? TIME_NEVER : time_max(1, nanoseconds(life_s)),
                                     nanoseconds(resident.idle_s)});
@@ -131,6 +143,37 @@ static size_t idle_class(const WarmEntry *entry, double scale) {
     return IDLE_CLASSES - 1 - (size_t)(int64_t)((double)entry->idle_ns * scale);
 }
 
+// The renewal model knows only an exact order, in which an entry that is written again goes to the back.
+static bool needs_burn_in(const TrafficPlan *plan) {
+    return evictor_type(plan->c->cache.policy)->used_ns != NULL || rewrites_keep_their_place(plan);
+}
+
+static bool gather(void *context, const WarmEntry *entries, size_t count, Error *error) {
+    (void)error;
+    for (size_t i = 0; i < count; i++)
+        if (!add(context, entries[i]))
+            return false;
+    return true;
+}
+
+// The model's entries are a near start for the policy itself.
+static bool pass_on_settled(Warming *warming, const WarmEntry *entries, size_t count) {
+    const TrafficPlan *plan = warming->plan;
+    const CalmTraffic calm = {plan,
+                              warming->bands,
+                              warming->band_count,
+                              warming->null_rate,
+                              warming->rows.updates_fill,
+                              warming->rows.eviction_s};
+    const bool wanted = needs_burn_in(plan) && isfinite(calm.turnover_s);
+    const double seconds = wanted ? burn_in_seconds(&calm) : 0;
+    warming->unsettled = wanted && seconds == 0;
+    if (seconds == 0)
+        return warming->visit(warming->context, entries, count, warming->error);
+    warming->count = 0;
+    return burn_in(&calm, seconds, entries, count, gather, warming, warming->error) && pass_on(warming);
+}
+
 // A counting sort. Within a class, which spans a thousandth of the longest idle time, the order is arbitrary.
 static bool pass_on_idlest_first(Warming *warming) {
     const WarmEntry *entries = warming->entries;
@@ -149,7 +192,7 @@ static bool pass_on_idlest_first(Warming *warming) {
         starts[i] += starts[i - 1];
     for (size_t i = count; i-- > 0;)
         sorted[starts[idle_class(&entries[i], scale)]++] = entries[i];
-    const bool ok = warming->visit(warming->context, sorted, count, warming->error);
+    const bool ok = pass_on_settled(warming, sorted, count);
     memory_free(sorted, count * sizeof *sorted);
     return ok;
 }
@@ -157,12 +200,11 @@ static bool pass_on_idlest_first(Warming *warming) {
 static bool start_steady(Warming *warming) {
     const TrafficPlan *plan = warming->plan;
     const Case *c = plan->c;
-    const bool sets = c->cache.pattern == PATTERN_WRITE_THROUGH || c->cache.pattern == PATTERN_WRITE_BEHIND;
     warming->rows = (Regime){.ttl_s = time_seconds(c->cache.ttl_ns),
                              .jitter = c->cache.ttl_jitter,
                              .grace_s = time_seconds(plan->grace_ns),
                              .reads_renew = c->cache.policy != POLICY_FIFO,
-                             .updates_fill = sets};
+                             .updates_fill = updates_fill(c)};
     warming->nulls = (Regime){.ttl_s = time_seconds(c->cache.null_ttl_ns), .jitter = c->cache.ttl_jitter};
     const double passing = plan->has_filter ? filter_model(&plan->filter, (double)plan->rows) : 1;
     if (c->cache.null_ttl_ns != TIME_NEVER && !isnan(passing))
@@ -181,7 +223,8 @@ static bool start_steady(Warming *warming) {
     return warming->sorts ? pass_on_idlest_first(warming) : pass_on(warming);
 }
 
-bool warm_start(const TrafficPlan *plan, WarmVisit *visit, void *context, Error *error) {
+bool warm_start(const TrafficPlan *plan, WarmVisit *visit, void *context, bool *unsettled, Error *error) {
+    *unsettled = false;
     if (plan->warm == WARM_COLD || plan->room.limit == 0)
         return true;
     Warming warming = {.plan = plan, .visit = visit, .context = context, .error = error, .room = WARM_BATCH};
@@ -189,10 +232,12 @@ bool warm_start(const TrafficPlan *plan, WarmVisit *visit, void *context, Error 
     warming.entries = memory_table(warming.room * sizeof *warming.entries, error);
     const bool ok = warming.entries != NULL && (plan->warm == WARM_PRELOAD ? preload : start_steady)(&warming);
     memory_free(warming.entries, warming.room * sizeof *warming.entries);
+    *unsettled = warming.unsettled;
     return ok;
 }
 
 double warm_start_bytes(const TrafficPlan *plan) {
     const bool sorts = plan->warm == WARM_STEADY && plan->room.limit != COUNT_UNSET;
-    return sorts ? 2 * sizeof(WarmEntry) * (plan->entries_most + plan->nulls_most) : 0;
+    const double list = sizeof(WarmEntry) * (plan->entries_most + plan->nulls_most);
+    return sorts ? 2 * list + (needs_burn_in(plan) ? burn_in_bytes(plan) : 0) : 0;
 }

@@ -12,7 +12,8 @@ typedef struct {
 typedef bool WarmVisit(void *context, const WarmEntry *entries, size_t count, Error *error);
 
 // Gives the entries in batches. If the cache has a limit they come in the order in which it would evict them.
-bool warm_start(const TrafficPlan *plan, WarmVisit *visit, void *context, Error *error);
+// `*unsettled` says that the policy has a steady state of its own, which was too costly to reach.
+bool warm_start(const TrafficPlan *plan, WarmVisit *visit, void *context, bool *unsettled, Error *error);
 
 // The memory that warm_start needs while it runs.
 double warm_start_bytes(const TrafficPlan *plan);

@@ -91,6 +91,46 @@ TEST(a_steady_start_is_what_a_long_run_comes_to) {
     }
 }
 
+// With one sample eviction is random, so a row with r reads a second is cached for rT / (1 + rT) of the time. Here 20k
+// rows have r = 4.55 and 180k have r = 0.05, which fill 40k entries at T = 2.713 s. Then 14.7% of reads miss, where
+// exact LRU has 8%.
+TEST(redis_lru_starts_in_its_own_steady_state) {
+    const Run run = RUN("keys: {count: 200k}\n"
+                        "traffic: {rate: 100k, zipf: 0, recent: 90%%, recent_rows: 20k, duration: 3s}\n"
+                        "cache: {capacity: 40k, ttl: none, policy: redis-lru, samples: 1, max_qps: none}\n" AMPLE "0}");
+    for (size_t second = 0; second < 3; second++)
+        assert_near(1 - run.timeline[second].counts.hit_ratio, 0.1475, 0.03);
+    assert_string_equal(run.row.note, "");
+}
+
+TEST(every_policy_starts_with_the_misses_of_a_long_run) {
+    const char *const stacks[][2] = {
+        {"zipf: 0, recent: 90%, recent_rows: 20k", "ttl: none, capacity: 24k, policy: redis-lru"},
+        {"absent: 5%", "ttl: none, null_ttl: 3s, capacity: 50k, policy: redis-lru, samples: 1"},
+        {"updates: 2k", "ttl: 20s, ttl_jitter: 30%, capacity: 50k, policy: redis-lru, samples: 1"},
+        {"updates: 20k", "ttl: none, capacity: 40k, policy: fifo, pattern: write-through"},
+        {"", "ttl: 1s, ttl_jitter: 30%, hard_ttl: 30s, stampede: stale, capacity: 20k, policy: fifo"},
+    };
+    const char *yaml = "seed: %d\nkeys: {count: 100k}\ntraffic: {rate: 50k, duration: %ds, %s}\n"
+                       "cache: {%s, warm: %s, latency: 0, max_qps: none}\n" AMPLE "0}";
+    for (size_t i = 0; i < LENGTH(stacks); i++) {
+        enum { SEEDS = 8 };
+        double misses = 0;
+        for (int seed = 1; seed <= SEEDS; seed++)
+            misses += (1 - COUNTS(yaml, seed, 1, stacks[i][0], stacks[i][1], "steady").hit_ratio) / SEEDS;
+        const Run cold = RUN(yaml, 0, 100, stacks[i][0], stacks[i][1], "cold");
+        assert_near(misses, 1 - mean_of(&cold, "hit_ratio", 40, 100), 0.02);
+    }
+}
+
+// Rows are evicted after months here, and all that time 5,000 reads a second store null entries.
+TEST(a_steady_state_that_is_out_of_reach_is_noted) {
+    const char *yaml = "keys: {count: 100k}\ntraffic: {rate: 10k, zipf: 2.5, absent: 50%%, duration: 1s}\n"
+                       "cache: {capacity: 50k, ttl: none, null_ttl: 1s, policy: %s}\n" AMPLE "0}";
+    assert_contains(RUN(yaml, "redis-lru").row.note, "too costly to reach");
+    assert_null(strstr(RUN(yaml, "lru").row.note, "too costly"));
+}
+
 TEST(a_steady_start_holds_the_hot_rows_however_steep_the_popularity) {
     assert_int_equal(
         COUNTS("keys: {count: 1M}\ntraffic: {duration: 1s, zipf: 50}\ncache: {capacity: 100, ttl: none}").cache_misses,
@@ -118,6 +158,9 @@ int main(void) {
         cmocka_unit_test(redis_lru_is_nearly_lru_when_slow_and_nearly_random_when_fast),
         cmocka_unit_test(memory_counts_what_redis_takes),
         cmocka_unit_test(a_steady_start_is_what_a_long_run_comes_to),
+        cmocka_unit_test(redis_lru_starts_in_its_own_steady_state),
+        cmocka_unit_test(every_policy_starts_with_the_misses_of_a_long_run),
+        cmocka_unit_test(a_steady_state_that_is_out_of_reach_is_noted),
         cmocka_unit_test(a_steady_start_holds_the_hot_rows_however_steep_the_popularity),
         cmocka_unit_test(a_trillion_rows_cost_only_what_is_touched),
         cmocka_unit_test(round_trips_are_lognormal_about_their_median),
