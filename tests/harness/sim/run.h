@@ -29,13 +29,20 @@ static inline bool keep_row(Sink *sink, const Table *table, const void *row, Err
     return true;
 }
 
-static inline void run_into(const char *yaml, size_t block, Sink *sink) {
+// The case lasts until the scenario is freed.
+static inline Scenario *load_case(const char *yaml, Case *c) {
     Error error;
     const Registry registry = registry_make(isa_best());
     Scenario *scenario = scenario_load(&(ScenarioSource){"case.yaml", yaml, .registry = &registry}, &error);
     require(scenario != NULL && scenario_open_inputs(scenario, &error), "%s\n%s", error.message, yaml);
+    scenario_case(scenario, 0, c);
+    return scenario;
+}
+
+static inline void run_into(const char *yaml, size_t block, Sink *sink) {
+    Error error;
     Case c;
-    scenario_case(scenario, 0, &c);
+    Scenario *scenario = load_case(yaml, &c);
     require(traffic_check(&c, &(Needs){0}, &error) && traffic_simulate(&c, block, sink, &error), "%s\n%s",
             error.message, yaml);
     scenario_free(scenario);

@@ -1,15 +1,8 @@
 // What holds for any scenario, tried on seeded random ones.
+#include "tests/harness/sim/pick.h"
 #include "tests/harness/sim/run.h"
 
 enum { SCENARIOS = 400 };
-
-static const char *pick_from(Pcg *pcg, const char *const *choices, size_t count) {
-    return choices[pcg_below(pcg, count)];
-}
-#define PICK(...) pick_from(pcg, (const char *const[]){__VA_ARGS__}, LENGTH(((const char *const[]){__VA_ARGS__})))
-
-// Appends one choice at a time, since the order in which arguments are evaluated is not fixed.
-#define ADD(prefix, ...) text_append(yaml, size, "%s%s", prefix, PICK(__VA_ARGS__))
 
 static void add_stack(Pcg *pcg, bool writes, char *yaml, size_t size) {
     ADD("\nkeys: {count: ", "1", "50", "2000", "2000, prefix: k", "500, layout: uuid");
