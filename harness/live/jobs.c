@@ -86,6 +86,7 @@ static void commit(Job *job, const SqlQuery *query) {
     player_counts(player)->failed_writes += query == NULL;
     if (changed)
         acknowledge(player, job);
+    player->recorder.rows_lacking += changed && job->kind == SQL_INSERT && traffic_plan_filter_lags(&player->plan);
     if (!changed || job->kind != SQL_INSERT || !player->plan.has_filter || sync_ns == TIME_NEVER)
         pool_give(&player->writes, change);
     else if (sync_ns == 0)

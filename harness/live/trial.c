@@ -104,6 +104,7 @@ static void note_troubles(const Player *player, TrafficRow *row) {
 }
 
 static bool report(Player *player, CalibrationRow *calibration, TrafficRow *row, Sink *sink, Error *error) {
+    player->recorder.rows_lacking += player->filter.refused;
     *row = recorder_total(&player->recorder);
     if (player->plan.has_filter)
         row->filter_refused = player->filter.refused;

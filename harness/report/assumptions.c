@@ -3,7 +3,7 @@
 
 #include "harness/sim/plan.h"
 
-enum { ASSUMPTIONS_MOST = 10, CASES_SEEN_MOST = 1000 };
+enum { ASSUMPTIONS_MOST = 11, CASES_SEEN_MOST = 1000 };
 
 typedef struct {
     const Scenario *scenario;
@@ -44,6 +44,9 @@ static void look_at(Search *search, const Case *c) {
         {generated && cached && c->traffic.rate > 0, "traffic.zipf",
          phrase("Zipf %s popularity", text_number(c->traffic.zipf).text)},
         {true, "traffic.timeout", phrase("callers who wait %s", text_time((double)c->traffic.timeout_ns).text)},
+        {run_drifts(c) && c->traffic.duration_ns == TIME_NEVER, NULL,
+         phrase("a run of %s, though the stack goes on changing after it",
+                text_time((double)run_length(c).planned_ns).text)},
     };
     for (size_t i = 0; i < ASSUMPTIONS_MOST; i++)
         if (search->found[i].text[0] == '\0' && assumptions[i].applies &&

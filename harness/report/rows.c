@@ -231,6 +231,18 @@ Rows rows_highest(Rows rows, const char *column) {
     return rows_slice(isnan(most) ? rows : rows_between(rows, column, most, most), 0, min_u64(1, rows.count));
 }
 
+Rows groups_join(Groups groups, Sheet *sheet) {
+    size_t most = 0, count = 0;
+    for (size_t i = 0; i < groups.count; i++)
+        most += groups.list[i].count;
+    size_t *list = sheet_allocate(sheet, most, sizeof *list);
+    for (size_t i = 0; list != NULL && i < groups.count; i++) {
+        memcpy(list + count, groups.list[i].list, groups.list[i].count * sizeof *list);
+        count += groups.list[i].count;
+    }
+    return (Rows){sheet, list, count};
+}
+
 Groups groups_at_highest(Groups groups, const char *column) {
     Groups highest = {groups.count > 0 ? sheet_allocate(groups.list->sheet, groups.count, sizeof(Rows)) : NULL};
     for (; highest.list != NULL && highest.count < groups.count; highest.count++)

@@ -76,5 +76,8 @@ Rows rows_highest(Rows rows, const char *column);
 // That row of each group.
 Groups groups_at_highest(Groups groups, const char *column);
 
+// All their rows, which are of this sheet.
+Rows groups_join(Groups groups, Sheet *sheet);
+
 // Keeps the groups that have a number above zero in the column, each of them whole.
 Groups groups_positive(Groups groups, const char *column);

@@ -32,7 +32,7 @@ static void judge_filter(const Goal *goal, const Achieved *achieved, Clauses *cl
 static void judge_traffic(const Goal *goal, const Achieved *achieved, Clauses *clauses) {
     const Doubts *doubts = &achieved->doubts;
     // The load that is offered to a database can be judged without knowing what it can serve.
-    char *on_load = doubts->outage_client ? clauses->guessed : clauses->broken;
+    char *on_load = doubts->outage_client || doubts->cold_cache ? clauses->guessed : clauses->broken;
     char *on_users = doubts->database_size ? clauses->guessed : on_load;
     if (achieved->failed_share > goal_max_failed(goal))
         note_add(on_users, "up to %s of users' reads fail", text_share(achieved->failed_share).text);
@@ -47,22 +47,32 @@ static void judge_traffic(const Goal *goal, const Achieved *achieved, Clauses *c
 static void name_doubts(const Goal *goal, const Doubts *doubts, Clauses *clauses) {
     // Whoever gives only max_db_qps has thereby said what the database can take.
     const bool needs_size = !isnan(goal->max_failed) || goal->max_p99_ns != TIME_NEVER ||
-                            (clauses->guessed[0] != '\0' && !doubts->outage_client);
+                            (clauses->guessed[0] != '\0' && !doubts->outage_client && !doubts->cold_cache);
     char *text = clauses->doubts;
     if (doubts->database_size && needs_size)
         note_add(text, "the database's size is a guess (give database.max_qps)");
     if (doubts->outage_client || doubts->overload_client)
         note_add(text, "Redis %s, and what its client then does is a guess (give cache.timeout and cache.on_outage)",
                  doubts->outage_client ? "goes down" : "is overloaded");
+    if (doubts->cold_cache && clauses->guessed[0] != '\0')
+        note_add(text, "the trace's cache is still filling, so its load is a guess (replay a longer trace)");
+    if (doubts->luck > 0)
+        note_add(text,
+                 "with other keys there is a %s chance that the attack's repeated ids pass and overload the database "
+                 "(lower the filter's rate, or give cache.null_ttl)",
+                 text_share(doubts->luck).text);
     if (doubts->needed_ns > 0)
-        note_add(text, "the run ends before an event or an expiry that it must see (it needs at least %s)",
+        note_add(text, "the run ends before the end of an event, or an expiry, that it must see (it needs at least %s)",
                  text_time((double)doubts->needed_ns).text);
-    if (doubts->expiry_qps > 0)
+    if (doubts->expiry_qps > 0 && !doubts->cold_cache)
         note_add(text,
                  "the trace is too short to show entries expire, which could add %s queries in a second (replay more "
                  "than cache.ttl of it)",
                  text_count(doubts->expiry_qps).text);
-    if (doubts->backlog)
+    if (doubts->saturated)
+        note_add(text, "the database is sent about all that it can serve, or more, so its queue may grow until reads "
+                       "fail (give it more room)");
+    else if (doubts->backlog)
         note_add(text, "the run ends with a backlog (let it run longer)");
     if (doubts->instant_fills)
         note_add(text, "trace.as_reads fills the cache at the moment of a miss, as no real stack does (leave it out)");

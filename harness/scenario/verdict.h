@@ -17,12 +17,15 @@ typedef struct {
     // The figures rest on our guess, so they prove neither that a limit holds nor that it breaks.
     bool outage_client; // Redis goes down, and the scenario does not say what its client then does
     bool database_size;
+    bool cold_cache; // the database is overloaded by no more than a trace's cache, which is still filling, explains
 
     // The figures may be too good, so they can prove only that a limit breaks.
     bool overload_client; // as outage_client, for a Redis that fell too far behind
     bool backlog;         // the run ends with reads piling up, or stuck
+    bool saturated;       // the database is sent about all that it can serve, or more
     bool instant_fills;   // trace.as_reads
     bool only_warm_up;
+    double luck;       // the chance that other keys let an attack's repeated ids overload the database, if it matters
     double expiry_qps; // a trace ends before its entries expire, and this many more queries would be too many; else 0
     int64_t needed_ns; // the run ends before its trouble comes, and would have to last this long; else 0
 } Doubts;

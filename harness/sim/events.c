@@ -56,6 +56,9 @@ static void watch_replica(Sim *sim, Timer *timer) {
     sim->replica.watchers++;
 }
 
+// A row that was not cached when it became hot has been loaded by now.
+static void heat_again(Sim *sim, Timer *timer) { heat_key(sim, OWNER(timer, Event, warning)->settings); }
+
 static void start(Sim *sim, Timer *timer) {
     const EventSettings *event = OWNER(timer, Event, start)->settings;
     effects[event->type].start(sim, event);
@@ -67,7 +70,10 @@ static void end(Sim *sim, Timer *timer) {
 }
 
 static void schedule(Sim *sim, Event *event, const EventSettings *settings) {
-    *event = (Event){settings, {watch_replica}, {start}, {end}};
+    *event = (Event){settings, {settings->type == EVENT_HOT_KEY ? heat_again : watch_replica}, {start}, {end}};
+    const int64_t expiry_ns = run_forced_expiry_ns(sim->plan.c, settings);
+    if (expiry_ns != TIME_NEVER)
+        scheduler_set(&sim->scheduler, &event->warning, (settings->at_ns + expiry_ns) / 2, TURN_EVENT);
     if (event_fails_over(settings))
         scheduler_set(&sim->scheduler, &event->warning, time_max(0, settings->at_ns - settings->replication_lag_ns),
                       TURN_EVENT);

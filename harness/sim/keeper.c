@@ -68,6 +68,10 @@ void keeper_changed(Sim *sim) {
     keeper->serving.reread = 0;
 }
 
+uint64_t keeper_rows_dropped(const Keeper *keeper) {
+    return keeper->refused + keeper->serving.refused + (keeper->lost ? 0 : keeper->missed);
+}
+
 void keeper_describe(Keeper *keeper) {
     if (keeper->described)
         return;
@@ -99,6 +103,7 @@ void keeper_replace(Sim *sim, FilterCopy *copy) {
     Keeper *keeper = &sim->keeper;
     keeper_describe(keeper);
     keeper->refused += keeper->serving.refused;
+    keeper->missed = 0;
     filter_copy_free(&keeper->serving);
     keeper->serving = *copy;
     keeper->serving.reread = 0;
@@ -119,8 +124,10 @@ static bool only_gains(const Filter *filter) {
 
 static void tell(Sim *sim, KeyIndex index, bool exists) {
     Keeper *keeper = &sim->keeper;
-    if (sim->plan.filter_in_redis && cache_server_ask(&sim->server, &sim->server.filter, sim_now(sim)) == NO_REPLY)
+    if (sim->plan.filter_in_redis && cache_server_ask(&sim->server, &sim->server.filter, sim_now(sim)) == NO_REPLY) {
+        keeper->missed += exists;
         return;
+    }
     FilterCopy *copies[] = {&keeper->serving, &keeper->rebuild.next};
     for (size_t i = 0; i < LENGTH(copies); i++)
         sim_require(sim, exists ? filter_copy_insert(copies[i], &index, 1, keeper->buffer, sim->scheduler.error)
@@ -159,6 +166,7 @@ void keeper_row_changed(Sim *sim, RequestKey key, bool exists) {
     const KeyIndex index = index_of(sim, key);
     sim_require(sim, row_set_put(&sim->keeper.live, index, exists, sim->scheduler.error));
     *(exists ? &sim->keeper.saw_insert : &sim->keeper.saw_delete) = true;
+    sim->recorder.rows_lacking += exists && traffic_plan_filter_lags(&sim->plan);
     if (!exists || !sim->keeper.learns_from_cache)
         notify(sim, index, exists);
 }

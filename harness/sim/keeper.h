@@ -45,6 +45,7 @@ typedef struct {
     FilterStats stats;
     uint64_t resizes, resizes_seen; // since time 0; and the serving filter's own count
     uint64_t refused;               // by filters that no longer serve
+    uint64_t missed;                // inserts that Redis did not answer, since the serving filter was made
     uint64_t charged_bytes;         // that the cache's room allows for
     char note[NOTE_BYTES];
 } Keeper;
@@ -64,6 +65,9 @@ void keeper_row_changed(Sim *sim, RequestKey key, bool exists);
 void keeper_cached(Sim *sim, RequestKey key); // if learns_from_cache
 // Redis has lost the filter.
 void keeper_lose(Sim *sim);
+
+// Rows that the filter was told of and did not take.
+uint64_t keeper_rows_dropped(const Keeper *keeper);
 
 // Brings `stats` and `resizes` up to date.
 void keeper_describe(Keeper *keeper);

@@ -45,7 +45,7 @@ static void describe_trace(const Sim *sim, TraceSummary trace, TrafficRow *row) 
             note_add(row->note, "traffic.%s has no effect, since the trace gives the reads", shapes[i]);
     if (c->cache.warm == WARM_STEADY || c->cache.warm == WARM_PRELOAD || !isnan(c->cache.prewarm_rate))
         note_add(row->note, "the cache starts empty and is not pre-warmed, since a trace's popular keys are not known");
-    if (sim->plan.warm_up.cut_short)
+    if (sim->plan.warm_up.filling_qps > 0)
         note_add(row->note, "the cache is still filling when the warm-up ends, so its hit ratio may be too low");
     if (c->cache.warm == WARM_COLD && c->trace.warm_up_ns != TIME_NEVER)
         note_add(row->note, "warm_up has no effect with cache.warm: cold");
@@ -103,7 +103,7 @@ void notes_describe(const Sim *sim, const TraceSummary *trace, TrafficRow *row) 
     if (trace != NULL)
         describe_trace(sim, *trace, row);
     if (row->achieved.doubts.needed_ns > 0 && row->judgement.outcome != VERDICT_UNPROVEN)
-        note_add(row->note, "the run ends before an event or an expiry that it should see, which takes %s",
+        note_add(row->note, "the run ends before the end of an event, or an expiry, that it should see, which takes %s",
                  text_time((double)row->achieved.doubts.needed_ns).text);
     requests_note(sim->requests, row->note);
     if (sim->starts_unsettled)

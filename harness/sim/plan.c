@@ -100,11 +100,38 @@ static bool plan_keys(TrafficPlan *plan, Error *error) {
     return true;
 }
 
+// The chance that more of an attack's repeated ids pass the filter than the database can take. Their number is Poisson.
+static double chance_of_overload(const TrafficPlan *plan, const EventSettings *attack) {
+    const double mean = (double)attack->pool * filter_model(&plan->filter, (double)plan->rows);
+    const double bearable = case_load_limit_qps(plan->c) / attack->rate * (double)attack->pool;
+    if (!(mean < 100 && bearable < (double)attack->pool)) // with more, one filter is much like another
+        return 0;
+    double chance = 1, term = exp(-mean);
+    for (unsigned ids = 0; ids <= bearable && ids < 1000; ids++) {
+        chance -= term;
+        term *= mean / (ids + 1);
+    }
+    return chance;
+}
+
+// Null entries, or a shared load, would keep the repeats from the database.
+static double find_luck(const TrafficPlan *plan) {
+    const Case *c = plan->c;
+    const bool absorbed =
+        c->cache.capacity != 0 && (c->cache.null_ttl_ns != TIME_NEVER || c->cache.stampede != STAMPEDE_NONE);
+    double chance = 0;
+    for (const EventSettings *event = c->events; event < c->events + c->event_count; event++)
+        if (plan->has_filter && !absorbed && event->type == EVENT_ATTACK && event->ids == IDS_REPEAT)
+            chance = fmax(chance, chance_of_overload(plan, event));
+    return chance > 0.01 ? chance : 0;
+}
+
 static Doubts find_guesses(const TrafficPlan *plan) {
     const Case *c = plan->c;
     const bool outage = case_has_event(c, EVENT_CACHE_OUTAGE) && (c->cache.capacity != 0 || plan->filter_in_redis);
     return (Doubts){.outage_client = outage && !cache_client_is_given(&c->cache),
                     .database_size = !database_is_sized(&c->database),
+                    .luck = find_luck(plan),
                     .instant_fills = c->trace.as_reads};
 }
 

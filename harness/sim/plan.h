@@ -13,8 +13,8 @@ typedef struct {
 // The start of a trace, in which the database has no limit and nothing is judged.
 typedef struct {
     int64_t length_ns;
-    bool staggers;  // entries that it loads would expire within the trace, and so are given lives of random length
-    bool cut_short; // the cache is still filling at its end
+    bool staggers;      // entries that it loads would expire within the trace, and so are given lives of random length
+    double filling_qps; // the entries a second that the cache still gains at its end, if it had to be cut short
 } WarmUp;
 
 typedef struct {
@@ -40,6 +40,16 @@ typedef struct {
     double nulls_most;    // an estimate of the null entries at once
     double reads;         // generated ones, events' included
 } TrafficPlan;
+
+// The lower of what the database can serve and what the goal allows it; NAN if the scenario gives neither.
+static inline double case_load_limit_qps(const Case *c) {
+    return fmin(database_is_sized(&c->database) ? database_limit_qps(&c->database) : NAN, c->goal.max_db_qps);
+}
+
+// Whether the filter rejects a new row for so long that its owner would notice, whatever the simulated reads do.
+static inline bool traffic_plan_filter_lags(const TrafficPlan *plan) {
+    return plan->has_filter && (plan->filter.spec.type->insert == NULL || plan->c->deployment.sync_ns > SECOND_NS);
+}
 
 // The plain commands a second that the cache can serve; infinite with no limit.
 static inline double cache_speed_qps(const Case *c) {

@@ -77,6 +77,7 @@ void recorder_slide(Recorder *recorder, int64_t now_ns) {
         recorder->judging = true;
         recorder->users_in_warm_up = recorder->tallies[CALLER_USER];
         recorder->overflows_in_warm_up = overflows_of(recorder);
+        recorder->queries_in_warm_up = totals.queries;
         worst_start(&recorder->worst, plan->c->goal.window_ns, plan->warm_up.length_ns, &totals);
     }
     worst_slide(&recorder->worst, now_ns, &totals);
@@ -88,8 +89,23 @@ static bool backlog_grows(const Recorder *recorder) {
     return recorder->judging && worst_backlog_grows(&recorder->worst, &totals);
 }
 
+// Whether the database's mean load is over its limit, or within chance of it, and no bound on its queue has yet shown.
+static bool is_saturated(const Recorder *recorder, const Totals *totals, int64_t now_ns) {
+    const TrafficPlan *plan = recorder->plan;
+    const double queries = (double)(totals->queries - recorder->queries_in_warm_up);
+    const double most = database_limit_qps(&plan->c->database) * time_seconds(now_ns - plan->warm_up.length_ns);
+    return recorder->judging && recorder->server != NULL && !plan->guesses.database_size && totals->given_up == 0 &&
+           queries + 3 * sqrt(queries) > most;
+}
+
 bool recorder_is_unsettled(const Recorder *recorder) {
-    return recovery_is_pending(&recorder->recovery) || backlog_grows(recorder);
+    const Totals totals = totals_of(recorder);
+    const Totals *earlier = window_oldest(&recorder->worst.tail);
+    // More than a second's reads wait, and it has yet to show what becomes of them.
+    const bool many_wait =
+        totals.under_way > 10 + (totals.ended - earlier->ended) / 10 && totals.failed == earlier->failed;
+    return recovery_is_pending(&recorder->recovery) || backlog_grows(recorder) || many_wait ||
+           is_saturated(recorder, &totals, recorder->plan->duration_ns);
 }
 
 static double share(uint64_t part, uint64_t whole) { return whole > 0 ? (double)part / (double)whole : NAN; }
@@ -211,6 +227,7 @@ static void describe_worst(Recorder *recorder, TrafficRow *row) {
     row->passed_share_last = share(totals.passed - before_tail->passed, totals.absent - before_tail->absent);
     row->backlog = count_backlog(recorder, &totals);
     row->achieved.doubts.backlog = row->backlog > 0;
+    row->achieved.doubts.saturated = is_saturated(recorder, &totals, recorder->start_ns);
 }
 
 static void judge(const Recorder *recorder, TrafficRow *row) {
@@ -224,12 +241,13 @@ static void judge(const Recorder *recorder, TrafficRow *row) {
     achieved->p99_ms = row->latency_p99_worst_ms;
     achieved->failed_share = row->failed_share_worst;
     achieved->failed_write_share = row->failed_write_share_worst;
-    achieved->wrongly_rejected = row->counts.wrongly_rejected;
+    achieved->wrongly_rejected = row->counts.wrongly_rejected + recorder->rows_lacking;
     Doubts *doubts = &achieved->doubts;
     doubts->overload_client =
         !cache_client_is_given(&plan->c->cache) && overflows_of(recorder) > recorder->overflows_in_warm_up;
-    if (!(achieved->db_qps_peak + doubts->expiry_qps > fmin(row->counts.db_limit_qps, plan->c->goal.max_db_qps)))
-        doubts->expiry_qps = 0;
+    const double excess_qps = achieved->db_qps_peak - case_load_limit_qps(plan->c);
+    doubts->expiry_qps = excess_qps + doubts->expiry_qps > 0 ? doubts->expiry_qps : 0;
+    doubts->cold_cache = excess_qps > 0 && excess_qps <= plan->warm_up.filling_qps;
     doubts->only_warm_up = !recorder->judging;
     doubts->needed_ns = recorder->start_ns < plan->needed_ns ? plan->needed_ns : 0;
     row->judgement = verdict_judge(&plan->c->goal, achieved);
@@ -251,6 +269,7 @@ TrafficRow recorder_total(Recorder *recorder) {
         row.counts.failed_share = fmax(0, row.counts.failed_share);
         describe_worst(recorder, &row);
     }
+    row.rows_lacking = plan->has_filter ? recorder->rows_lacking : COUNT_UNSET;
     row.duration_s = time_seconds(recorder->start_ns);
     row.warm_up_s = warm_up_s(plan);
     row.interval_s = time_seconds(plan->c->traffic.interval_ns);

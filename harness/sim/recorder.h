@@ -31,7 +31,8 @@ typedef struct {
     // tallies, the latencies and other cells, and sets the cells that describe the interval's end before it closes it.
     Tally tallies[CALLER_COUNT];
     TrafficCounts counts;
-    int64_t due_ns; // of recorder_slide
+    uint64_t rows_lacking; // the owner counts them too; see the column
+    int64_t due_ns;        // of recorder_slide
 
     const TrafficPlan *plan;
     const Database *database;
@@ -46,7 +47,7 @@ typedef struct {
 
     bool judging; // any warm-up is over
     Tally users_in_warm_up;
-    uint64_t overflows_in_warm_up;
+    uint64_t overflows_in_warm_up, queries_in_warm_up;
 
     Histogram fresh_latencies; // not yet added to the others
     Histogram interval_latencies, judged_latencies;
@@ -79,7 +80,7 @@ static inline void recorder_end(Recorder *recorder, Caller caller, Ending ending
 // Reads that have arrived and not ended.
 uint64_t recorder_in_flight(const Recorder *recorder);
 
-// Whether a longer run would show more: the stack has yet to recover from an event, or its backlog is growing.
+// Whether a longer run would show more: the stack has yet to recover from an event, or has a backlog or may build one.
 bool recorder_is_unsettled(const Recorder *recorder);
 
 // Writes the present interval's row, and starts the next.

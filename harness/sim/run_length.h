@@ -11,6 +11,10 @@ typedef struct {
 
 RunLength run_length(const Case *c);
 
+// Whether generated traffic keeps changing the stack, so that a longer run may always find more: the filter fills, rows
+// vanish, or an endless attack learns or fills the cache with null entries.
+bool run_drifts(const Case *c);
+
 // How the cache starts: `auto` resolved, and cold for a trace.
 WarmStart run_warm_start(const Case *c);
 

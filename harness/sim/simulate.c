@@ -67,6 +67,7 @@ static bool finish(Sim *sim) {
 }
 
 static bool report(Sim *sim, Sink *sink, Error *error) {
+    sim->recorder.rows_lacking += keeper_rows_dropped(&sim->keeper);
     TraceSummary trace;
     const bool traced = requests_describe_trace(sim->requests, &trace);
     if (traced)

@@ -1,8 +1,13 @@
-// An empty cache explains only a load that falls while the cache fills. So the warm-up ends when the cache has stopped
-// filling, and also before any clear rise in the load, which is the trace's own doing and must be judged.
+// An empty cache explains only misses of keys that come again, and a load that falls while the cache fills. So the
+// warm-up ends when the cache has stopped filling, and before any load that is the trace's own doing and must be
+// judged.
 #include "harness/sim/warm_up.h"
 
+#include <stdlib.h>
+
+#include "base/memory.h"
 #include "harness/sim/sim.h"
+#include "workloads/keyset.h"
 
 enum { SAMPLE_REQUESTS_LEAST = 16, BLOCKS_A_SAMPLE = 16 };
 
@@ -13,7 +18,9 @@ static const double rise_factor = 1.5, smoothing = 0.3;
 // The trial run at one moment.
 typedef struct {
     int64_t time_ns;
-    uint64_t queries, entries;
+    uint64_t queries, writes; // the former include the latter
+    uint64_t entries, keys_read;
+    uint64_t cache_work_ns;
 } Sample;
 
 typedef struct {
@@ -21,11 +28,25 @@ typedef struct {
     size_t block;
     bool ended;
     int64_t reached_ns; // the time of the latest request
+    KeySet keys_read;
+    Sample *samples; // from time 0 to the end of the warm-up
+    size_t sample_count, sample_room;
 } Trial;
 
 static bool drop_row(Sink *sink, const Table *table, const void *row, Error *error) {
     (void)sink, (void)table, (void)row, (void)error;
     return true;
+}
+
+// The keys that a filter keeps from the database are left out.
+static bool tally_reads(Trial *trial, Error *error) {
+    const Sim *sim = trial->sim;
+    uint64_t keys[REQUEST_BLOCK], numbers[REQUEST_BLOCK];
+    size_t count = 0;
+    for (size_t i = 0; i < sim->block.count; i++)
+        if (sim->block.kinds[i] == REQUEST_READ && !(sim->plan.has_filter && (sim->block.keys[i] & KEY_ABSENT) != 0))
+            keys[count++] = sim->block.keys[i];
+    return keyset_add(&trial->keys_read, &(KeyBatch){count, keys}, numbers, error);
 }
 
 static bool read_block(Trial *trial, size_t most, Error *error) {
@@ -37,40 +58,92 @@ static bool read_block(Trial *trial, size_t most, Error *error) {
     return true;
 }
 
+static bool keep_sample(Trial *trial, Sample sample, Error *error) {
+    if (!memory_reserve(&trial->samples, &trial->sample_room, trial->sample_count + 1, sizeof sample, error))
+        return false;
+    trial->samples[trial->sample_count++] = sample;
+    return true;
+}
+
 // Serves requests for at least a second, in blocks that are small beside it.
 static bool take_sample(Trial *trial, int64_t from_ns, Sample *sample, Error *error) {
     Sim *sim = trial->sim;
     uint64_t requests = 0;
     while (!trial->ended && trial->reached_ns < from_ns + SECOND_NS) {
-        if (!read_block(trial, trial->block, error) || !sim_serve_block(sim))
+        if (!read_block(trial, trial->block, error) || !tally_reads(trial, error) || !sim_serve_block(sim))
             return false;
         requests += sim->block.count;
     }
     trial->block = min_u64(REQUEST_BLOCK, max_u64(SAMPLE_REQUESTS_LEAST, requests / BLOCKS_A_SAMPLE));
     cache_reap(&sim->cache, trial->reached_ns);
-    *sample = (Sample){trial->reached_ns, sim_counts(sim)->db_queries + sim_counts(sim)->db_writes, sim->cache.count};
+    const TrafficCounts *counts = sim_counts(sim);
+    *sample = (Sample){trial->reached_ns,      counts->db_queries + counts->db_writes,
+                       counts->db_writes,      sim->cache.count,
+                       trial->keys_read.count, sim->server.work_ns};
     return true;
 }
 
-// A rise may have begun within the sample before the one that shows it, so that one is judged too.
-static bool find_level(Trial *trial, int64_t most_ns, int64_t *level_ns, Error *error) {
-    Sample earlier = {0}, last = {0}, next;
-    for (double usual_qps = NAN; last.time_ns < most_ns; earlier = last, last = next) {
+// What happened between one sample and the next.
+typedef struct {
+    double length_s, queries, entries_added;
+} Step;
+
+static Step step_between(const Sample *from, const Sample *to) {
+    return (Step){time_seconds(to->time_ns - from->time_ns), (double)(to->queries - from->queries),
+                  (double)to->entries - (double)from->entries};
+}
+
+// The fills are left out, since an empty cache does explain those.
+static bool overloads_redis(const Trial *trial, const Sample *from, const Sample *to) {
+    const double fills_ns = step_between(from, to).queries * (double)trial->sim->server.plain.work_ns;
+    return (double)(to->cache_work_ns - from->cache_work_ns) - fills_ns >
+           fmax(SECOND_NS, (double)(to->time_ns - from->time_ns));
+}
+
+// A rise may have begun within the step before the one that shows it, so that one is judged too.
+static bool find_level(Trial *trial, int64_t most_ns, bool *levelled, Error *error) {
+    Sample last = {0}, next;
+    *levelled = false;
+    for (double usual_qps = NAN; keep_sample(trial, last, error); last = next) {
+        if (last.time_ns >= most_ns)
+            return true;
         if (!take_sample(trial, last.time_ns, &next, error))
             return false;
-        const double length_s = time_seconds(next.time_ns - last.time_ns), usual = usual_qps * length_s;
-        const double queries = (double)(next.queries - last.queries),
-                     added = (double)next.entries - (double)last.entries;
-        if (queries > rise_factor * usual + 4 * sqrt(usual)) {
-            last = earlier;
-            break;
-        }
-        if (added <= filling_share * queries)
-            break;
-        usual_qps = isnan(usual_qps) ? queries / length_s : usual_qps + smoothing * (queries / length_s - usual_qps);
+        const Step step = step_between(&last, &next);
+        const double usual = usual_qps * step.length_s, qps = step.queries / step.length_s;
+        const bool rises = step.queries > rise_factor * usual + 4 * sqrt(usual) || overloads_redis(trial, &last, &next);
+        trial->sample_count -= rises && trial->sample_count > 1;
+        *levelled = rises || step.entries_added <= filling_share * step.queries;
+        if (*levelled)
+            return true;
+        usual_qps = isnan(usual_qps) ? qps : usual_qps + smoothing * (qps - usual_qps);
     }
-    *level_ns = time_min(last.time_ns, most_ns);
-    return true;
+    return false;
+}
+
+// The queries of the step that ends at `to` which a warm cache would not have spared: writes, and keys that are read
+// only once. Keys are numbered as they first appear, so the step's new keys are a run of numbers.
+static double own_queries(const Trial *trial, const Sample *to) {
+    const Sample *from = to - 1;
+    uint64_t queries = to->writes - from->writes;
+    for (uint64_t key = from->keys_read; key < to->keys_read; key++)
+        queries += trial->keys_read.tallies[key] == 1;
+    return (double)min_u64(queries, to->queries - from->queries);
+}
+
+// The start of the first step in which the database would have had too much even with the cache of the last step.
+static const Sample *find_own_load(const Trial *trial, const Sample *last) {
+    const Step level = step_between(last - 1, last);
+    const double level_qps = level.queries / level.length_s, own_qps = own_queries(trial, last) / level.length_s;
+    const double limit_qps = case_load_limit_qps(trial->sim->plan.c);
+    for (const Sample *to = trial->samples + 1; to < last; to++) {
+        const double length_s = step_between(to - 1, to).length_s, own = own_queries(trial, to);
+        const double excess = own - own_qps * length_s;
+        if (excess > 4 * sqrt(own + own_qps * length_s) &&
+            level_qps + excess / length_s > (isnan(limit_qps) ? rise_factor * level_qps : limit_qps))
+            return to - 1;
+    }
+    return NULL;
 }
 
 static int64_t first_event_ns(const Case *c) {
@@ -80,20 +153,43 @@ static int64_t first_event_ns(const Case *c) {
     return first_ns;
 }
 
-static bool settle_length(Trial *trial, const Case *c, WarmUp *warm_up, Error *error) {
-    const bool automatic = c->trace.warm_up_ns == TIME_NEVER;
-    int64_t length_ns = c->trace.warm_up_ns;
-    if (automatic && !find_level(trial, first_event_ns(c), &length_ns, error))
-        return false;
-    const int64_t ttl_ns = time_min(c->cache.ttl_ns, c->cache.null_ttl_ns);
-    const int64_t far_enough_ns = time_max(automatic ? 2 * length_ns : 0, ttl_ns != TIME_NEVER ? ttl_ns : 0);
-    while (length_ns > 0 && !trial->ended && trial->reached_ns < far_enough_ns)
-        if (!read_block(trial, REQUEST_BLOCK, error))
+static int64_t shortest_ttl_ns(const Case *c) { return time_min(c->cache.ttl_ns, c->cache.null_ttl_ns); }
+
+// Reads on without serving. Keys are tallied up to `tallied_ns`.
+static bool read_on(Trial *trial, int64_t tallied_ns, Error *error) {
+    const int64_t ttl_ns = shortest_ttl_ns(trial->sim->plan.c);
+    while (!trial->ended && trial->reached_ns < time_max(tallied_ns, ttl_ns != TIME_NEVER ? ttl_ns : 0))
+        if (!read_block(trial, REQUEST_BLOCK, error) || (trial->reached_ns <= tallied_ns && !tally_reads(trial, error)))
             return false;
-    const bool cut = automatic && (length_ns > trial->reached_ns / 2 || length_ns == first_event_ns(c));
-    *warm_up = (WarmUp){automatic ? time_min(length_ns, trial->reached_ns / 2) : length_ns,
-                        .staggers = trial->reached_ns >= ttl_ns, .cut_short = cut};
     return true;
+}
+
+static bool choose_length(Trial *trial, const Case *c, WarmUp *warm_up, Error *error) {
+    bool levelled = false;
+    if (!find_level(trial, first_event_ns(c), &levelled, error))
+        return false;
+    const Sample *last = &trial->samples[trial->sample_count - 1];
+    if (last->time_ns == 0)
+        return true;
+    if (!read_on(trial, 2 * last->time_ns, error))
+        return false;
+    const int64_t most_ns = time_min(first_event_ns(c), trial->reached_ns / 2);
+    const bool cut = !levelled || last->time_ns > most_ns;
+    while (last - 1 > trial->samples && last[-1].time_ns >= most_ns)
+        last--;
+    const Sample *own = find_own_load(trial, last);
+    const Step step = step_between(last - 1, last);
+    warm_up->length_ns = time_min((own != NULL ? own : last)->time_ns, most_ns);
+    warm_up->filling_qps = cut && own == NULL ? step.entries_added / step.length_s : 0;
+    return true;
+}
+
+static bool settle(Trial *trial, const Case *c, WarmUp *warm_up, Error *error) {
+    const bool automatic = c->trace.warm_up_ns == TIME_NEVER;
+    warm_up->length_ns = automatic ? 0 : c->trace.warm_up_ns;
+    const bool ok = automatic ? choose_length(trial, c, warm_up, error) : read_on(trial, -1, error);
+    warm_up->staggers = trial->reached_ns >= shortest_ttl_ns(c);
+    return ok;
 }
 
 bool warm_up_find(const Case *c, WarmUp *warm_up, Error *error) {
@@ -104,8 +200,11 @@ bool warm_up_find(const Case *c, WarmUp *warm_up, Error *error) {
         return true;
     Case endless = *c;
     endless.traffic.interval_ns = endless_ns;
-    Trial trial = {sim_open(&endless, (WarmUp){endless_ns}, &(Sink){drop_row}, error), SAMPLE_REQUESTS_LEAST};
-    const bool ok = trial.sim != NULL && settle_length(&trial, c, warm_up, error);
+    Trial trial = {sim_open(&endless, (WarmUp){endless_ns}, &(Sink){drop_row}, error), SAMPLE_REQUESTS_LEAST,
+                   .keys_read.tallied = true};
+    const bool ok = trial.sim != NULL && settle(&trial, c, warm_up, error);
+    keyset_free(&trial.keys_read);
+    free(trial.samples);
     sim_close(trial.sim);
     return ok;
 }

@@ -13,7 +13,7 @@ static bool is_focus(const Finding *finding, const char *column) {
 
 static Phrase spell_recovery(Rows rows, const char *column) {
     const bool always = rows_where(rows, column, RECOVERY_DONE).count == rows.count;
-    return always ? describe_cell(rows, "recovery_s") : describe_value(rows, column);
+    return always ? describe_cell(rows_highest(rows, "recovery_s"), "recovery_s") : describe_value(rows, column);
 }
 
 static Phrase spell_worst(Rows rows, const char *column) { return describe_value(rows_highest(rows, column), column); }
@@ -42,7 +42,7 @@ static void explain_table(Rows rows, Grid *grid) {
     if (has_windows(rows))
         *remark = phrase("Failures and p99 are of users' reads in the worst %s.", name_window(rows).text);
     if (describe_seeds(rows) > 1)
-        phrase_append(remark, "%sPeaks, failures, outages and p99 are of the worst seed.",
+        phrase_append(remark, "%sPeaks, failures, outages, p99 and recovery are of the worst seed.",
                       has_windows(rows) ? " " : "");
     grid->remark = remark->text[0] != '\0' ? remark->text : NULL;
 }
@@ -104,15 +104,12 @@ static void say_trace(Rows rows, Finding *finding) {
 static Rows rejecting_none(Rows rows) { return rows_wholly(rows, rows_where(rows, "wrongly_rejected", "0")); }
 
 static Rows overloaded(Rows rows, bool over) {
-    const Groups points = rows_points(rows);
-    size_t *list = sheet_allocate(rows.sheet, rows.count, sizeof *list), count = 0;
-    for (const Rows *point = points.list; list != NULL && point < points.list + points.count; point++) {
-        if ((rows_summary(*point, "db_qps_peak").most > rows_mean(*point, "db_limit_qps")) == over) {
-            memcpy(list + count, point->list, point->count * sizeof *list);
-            count += point->count;
-        }
-    }
-    return (Rows){rows.sheet, list, count};
+    Groups points = rows_points(rows);
+    size_t count = 0;
+    for (const Rows *point = points.list; point < points.list + points.count; point++)
+        if ((rows_summary(*point, "db_qps_peak").most > rows_mean(*point, "db_limit_qps")) == over)
+            points.list[count++] = *point;
+    return groups_join((Groups){points.list, count}, rows.sheet);
 }
 
 // Whether the database holds, which is what most scenarios ask. One seed past the limit counts.
@@ -187,6 +184,20 @@ static void say_failures(Rows rows, Finding *finding) {
         finding_say(finding,
                     phrase("The run ends with a backlog, whose fate it does not show; the number still waiting is %s.",
                            finding_list(behind, "backlog", 0).text));
+}
+
+// A goal that is met although reads fail is easily misread.
+static void say_thin_margins(Rows rows, Finding *finding) {
+    const Rows failing = rows_positive(rows_where(rows, "verdict", verdict_names[VERDICT_MET]), "failed_share_worst");
+    Case c;
+    if (failing.count == 0)
+        return;
+    rows_case(failing, &c);
+    if (!goal_on_traffic(&c.goal))
+        finding_alarm(finding, phrase("Users' reads fail, and the goal sets no limit on that (give goal.max_failed)."));
+    else if (describe_seeds(rows) < SEEDS_FOR_SPREAD)
+        finding_say(finding, phrase("Some reads fail where the goal is met, and with another seed more may. Try "
+                                    "--set seed=1..20 before you rely on it."));
 }
 
 static void say_peaks(Rows rows, Finding *finding) {
@@ -283,12 +294,13 @@ static void say_recovery(Rows rows, Finding *finding) {
                                       rows_points(rows).count > 1 ? describe_among(never, rows, NAMED_MOST).text : "",
                                       rows_wholly(rows, never).count < never.count ? ", with at least one seed" : ""));
     const Groups recovered = rows_points(rows_wholly(rows, rows_where(rows, "recovery", RECOVERY_DONE)));
-    finding_range(finding, groups_positive(recovered, "recovery_s"), "recovery_s",
-                  "The time back to normal after the last event");
+    finding_range(finding, groups_at_highest(groups_positive(recovered, "recovery_s"), "recovery_s"), "recovery_s",
+                  phrase("The time back to normal after the last event%s", by_seed(rows)).text);
 }
 
 static void say_abandoned(Rows rows, Finding *finding) {
-    const Groups choices = rows_split(rows_positive(rows, "timeouts"), sheet_set(rows.sheet, "abandoned"));
+    const Rows queued = rows_between(rows_positive(rows, "timeouts"), "db_queue_peak", 100, INFINITY);
+    const Groups choices = rows_split(queued, sheet_set(rows.sheet, "abandoned"));
     for (size_t i = 0; i < choices.count; i++) {
         const char *choice = rows_text(choices.list[i], "abandoned");
         const Phrase cases = describe_cases(rows_points(choices.list[i]), 3);
@@ -326,7 +338,7 @@ static void say_costs(Groups points, Finding *finding) {
     if (rows_mean(groups_lowest(points, "db_writes"), "db_writes") <
         0.9 * rows_mean(groups_highest(points, "db_writes"), "db_writes"))
         finding_range(finding, points, "db_writes", "The number of database writes");
-    if (rows_mean(blocking, "waiters_peak") > 0)
+    if (rows_mean(blocking, "waiters_peak") > 1)
         finding_say(finding,
                     phrase("Waiting for another read's load blocks up to %s readers at once for %s; they hold %s.",
                            describe_value(blocking, "waiters_peak").text, describe_case(blocking).text,
@@ -348,6 +360,8 @@ static void conclude(Rows all, Finding *finding) {
     if (points.count > 0) {
         finding_fault(finding, points, "wrongly_rejected",
                       "Reads for rows that exist were wrongly rejected by the filter");
+        finding_fault(finding, rows_points(rejecting_none(rows)), "rows_lacking",
+                      "The filter lacks rows that exist, and rejects whoever asks for one");
         finding_fault(finding, points, "lost_writes", "Acknowledged writes were lost with the cache");
         finding_fault(finding, points, "failed_writes", "Writes were turned away");
         if (!said_anyway(finding->focus))
@@ -359,6 +373,7 @@ static void conclude(Rows all, Finding *finding) {
         if (rows_positive(rows, "db_limit_qps").count == rows.count)
             say_verdict(rows, finding);
         say_failures(rows, finding);
+        say_thin_margins(rows, finding);
         say_peaks(rows, finding);
         if (rows_vary(rows, "source"))
             finding_range(finding, points, "db_queries", "The number of database queries");
@@ -376,9 +391,12 @@ static void conclude(Rows all, Finding *finding) {
 static void draw(Rows rows, Plots *plots) {
     Case c;
     rows_case(rows, &c);
-    plots_add(plots, rows,
-              (Plot){"peak", "Load on the database in its busiest second", plots_swept(rows, 4), "db_qps_peak",
-                     .limit = "db_limit_qps", .limit_name = "the database's limit", .goal = c.goal.max_db_qps});
+    plots_add(plots, groups_join(groups_at_highest(rows_points(rows), "db_qps_peak"), rows.sheet),
+              (Plot){"peak",
+                     describe_seeds(rows) > 1 ? "Load on the database in its busiest second, with the worst seed"
+                                              : "Load on the database in its busiest second",
+                     plots_swept(rows, 4), "db_qps_peak", .limit = "db_limit_qps", .limit_name = "the database's limit",
+                     .goal = c.goal.max_db_qps});
     const char *swept = plots_swept(rows, 3);
     if (swept != NULL && strncmp(swept, "cache.", strlen("cache.")) == 0)
         plots_add(plots, rows, (Plot){"cache", NULL, swept, "hit_ratio", .y_scale = SCALE_LINEAR});
@@ -387,6 +405,9 @@ static void draw(Rows rows, Plots *plots) {
 static const Compared compared[] = {{"meets_goal", NOISE_GOAL},
                                     {"wrongly_rejected", NOISE_FAULT},
                                     {"lost_writes", NOISE_FAULT},
+                                    {"failed_writes", NOISE_FAULT},
+                                    {"rows_lacking", NOISE_FAULT},
+                                    {"outage_s", NOISE_FAULT},
                                     {"recovery", NOISE_VERDICT},
                                     {"requests", NOISE_COUNT},
                                     {"db_qps_peak", NOISE_COUNT},

@@ -88,6 +88,29 @@ TEST(compare_reports_a_verdict_that_changes_though_no_figure_does) {
     assert_contains(done.out, "met -> unproven");
 }
 
+TEST(a_goal_on_the_filter_alone_does_not_hide_failing_reads) {
+    const char *out = judged("keys: {count: 1000}\nfilters: [bloom]\ngoal: {max_fpr: 2%}\ncache: {capacity: 0}\n"
+                             "traffic: {duration: 3s, rate: 500}\ndatabase: {max_qps: 100, queue: 0}\n",
+                             0)
+                          .out;
+    assert_contains(out, "WARNING: Users' reads fail, and the goal sets no limit on that");
+}
+
+TEST(compare_reports_failed_writes_and_an_outage_of_one_seed) {
+    const char *writes = "keys: {count: 1000}\ntraffic: {duration: 5s, rate: 0, updates: 200}\ndatabase: {queue: %d}\n"
+                         "events: [{type: database-stall, at: 1s, for: 2s}]\n";
+    assert_contains(
+        FILTERBENCH("compare", program_run(scratch_text(writes, 1000)), program_run(scratch_text(writes, 10))).out,
+        "failed_writes");
+    const char *repeats = "seed: 1..10\nkeys: {count: 1000}\nfilters: [bloom]\ntraffic: {duration: 3s, rate: 200}\n"
+                          "cache: {capacity: 100, null_ttl: %s}\ndatabase: {max_qps: 500, queue: 20}\n"
+                          "events: [{type: attack, at: 0, rate: 30k, ids: repeat, pool: 20}]\n";
+    assert_contains(
+        FILTERBENCH("compare", program_run(scratch_text(repeats, "1m")), program_run(scratch_text(repeats, "none")))
+            .out,
+        "outage_s");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_seed_that_misses_decides_and_the_worst_peak_is_told),
@@ -97,6 +120,8 @@ int main(void) {
         cmocka_unit_test(one_seed_s_stale_reads_are_no_effect_of_a_setting),
         cmocka_unit_test(a_filter_that_decays_is_told_by_what_passes_at_the_end),
         cmocka_unit_test(compare_reports_a_verdict_that_changes_though_no_figure_does),
+        cmocka_unit_test(a_goal_on_the_filter_alone_does_not_hide_failing_reads),
+        cmocka_unit_test(compare_reports_failed_writes_and_an_outage_of_one_seed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,6 +57,51 @@ TEST(a_run_goes_on_until_a_backlog_shows_its_end) {
     assert_int_equal(run.row.judgement.outcome, VERDICT_MISSED);
 }
 
+// The limiter's burst covers the attack's first two seconds.
+TEST(a_run_that_stops_within_an_event_proves_nothing) {
+    const char *yaml = "keys: {count: 100}\ntraffic: {rate: 500, duration: %s}\ncache: {capacity: 0}\n"
+                       "database: {max_qps: 5k, rate_limit: 1k, rate_burst: 2k}\ngoal: {max_failed: 0.1%%}\n"
+                       "events: [{type: attack, at: 10s, for: 15s, rate: 1500}]";
+    assert_int_equal(RUN(yaml, "11.5s").row.judgement.outcome, VERDICT_UNPROVEN);
+    assert_int_equal(RUN(yaml, "auto").row.judgement.outcome, VERDICT_MISSED);
+}
+
+TEST(a_row_that_is_not_cached_when_it_becomes_hot_still_expires) {
+    const Run run = RUN("keys: {count: 1M}\ntraffic: {rate: 0, duration: 30s}\ncache: {ttl: 1h}\n"
+                        "events: [{type: hot-key, at: 10s, for: 10s, rate: 1k}]\n" AMPLE "100ms}");
+    assert_near(run.timeline[10].counts.db_queries, 100, 0.35);
+    assert_near(run.timeline[15].counts.db_queries, 100, 0.35);
+}
+
+TEST(a_hot_row_that_never_expires_is_followed_to_an_update) {
+    const Run run = RUN("keys: {count: 1}\ntraffic: {rate: 2k, updates: 0.005}\ncache: {ttl: none}\n" AMPLE "100ms}");
+    assert_near(run.row.counts.db_qps_peak, 200, 0.3);
+}
+
+TEST(buffered_writes_are_followed_to_the_database) {
+    const char *yaml = "keys: {count: 1M}\ntraffic: {rate: 0, updates: 500, zipf: 0, duration: %s}\n"
+                       "cache: {pattern: write-behind, write_delay: 2m}\ngoal: {max_db_qps: 300}";
+    assert_int_equal(RUN(yaml, "auto").row.judgement.outcome, VERDICT_MISSED);
+    assert_int_equal(RUN(yaml, "100s").row.judgement.outcome, VERDICT_UNPROVEN);
+}
+
+// A tenth of the rows goes in each 100 s, and their reads then all reach the database.
+TEST(a_stack_that_keeps_changing_is_judged_over_ten_minutes) {
+    const char *yaml = "keys: {count: 10k}\ntraffic: {rate: 1k, zipf: 0, deletes: 10}\ncache: {ttl: none}\n%s";
+    const Run judged = RUN(yaml, "goal: {max_db_qps: 300}");
+    assert_near(judged.row.counts.db_qps_peak, 600, 0.15);
+    assert_int_equal(judged.row.judgement.outcome, VERDICT_MISSED);
+    assert_near(RUN(yaml, "").row.duration_s, 60, 0);
+}
+
+TEST(reads_that_wait_for_a_dead_redis_are_followed_to_their_end) {
+    const Run run =
+        RUN("keys: {count: 100}\ntraffic: {rate: 500, timeout: none}\ncache: {timeout: 90s, on_outage: fail}\n"
+            "events: [{type: cache-outage, at: 10s, for: 5s}]\ngoal: {max_failed: 1%%}\n" AMPLE "1ms}");
+    assert_near(run.row.counts.user_failed, 5 * 500, 0.08);
+    assert_int_equal(run.row.judgement.outcome, VERDICT_MISSED);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_calm_run_lasts_a_minute_and_a_late_event_is_waited_for),
@@ -65,6 +110,12 @@ int main(void) {
         cmocka_unit_test(an_expiry_that_is_too_far_to_simulate_leaves_the_goal_unproven),
         cmocka_unit_test(a_run_goes_on_until_the_stack_has_recovered),
         cmocka_unit_test(a_run_goes_on_until_a_backlog_shows_its_end),
+        cmocka_unit_test(a_run_that_stops_within_an_event_proves_nothing),
+        cmocka_unit_test(a_row_that_is_not_cached_when_it_becomes_hot_still_expires),
+        cmocka_unit_test(a_hot_row_that_never_expires_is_followed_to_an_update),
+        cmocka_unit_test(buffered_writes_are_followed_to_the_database),
+        cmocka_unit_test(a_stack_that_keeps_changing_is_judged_over_ten_minutes),
+        cmocka_unit_test(reads_that_wait_for_a_dead_redis_are_followed_to_their_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -134,6 +134,48 @@ TEST(inserts_are_held_to_the_rate_that_they_leave) {
     assert_verdict(RUN(yaml, "16k"), VERDICT_MET);
 }
 
+// Hardly any read is for a new row, so none is seen to be rejected.
+TEST(a_filter_that_lacks_rows_misses_though_no_read_asks_for_them) {
+    const char *yaml =
+        "keys: {count: 200k}\nfilters: [{type: %s}]\ntraffic: {duration: 20s, rate: 5, inserts: 50}\n"
+        "cache: {timeout: 10ms, on_outage: database}\ngoal: {max_failed: 1%%}\nevents: [%s]\n" AMPLE "1ms}";
+    const char *const lacking[][2] = {{"xor", ""},
+                                      {"bloom, sync: never", ""},
+                                      {"bloom, sync: 10s", ""},
+                                      {"redisbloom-bf, expansion: 0, capacity: 200k, fpr: 0.001%", ""},
+                                      {"bloom, location: redis", "{type: cache-outage, at: 0, failover: 18s}"}};
+    for (size_t i = 0; i < LENGTH(lacking); i++) {
+        const Run run = RUN(yaml, lacking[i][0], lacking[i][1]);
+        assert_near(run.row.rows_lacking, 950, 0.15);
+        assert_verdict(run, VERDICT_MISSED);
+    }
+    assert_verdict(RUN(yaml, "bloom, sync: 20ms", ""), VERDICT_MET);
+}
+
+// Of 50 ids, one or more pass a filter of 1% in 1 - exp(-0.5) of filters, and each costs 400 queries a second.
+TEST(a_filter_that_stops_repeated_ids_by_luck_proves_nothing) {
+    const char *yaml =
+        "seed: %d\nkeys: {count: 10k}\nfilters: [{type: bloom, fpr: %s}]\ntraffic: {duration: 3s, rate: 0}\n"
+        "events: [{type: attack, at: 0, rate: 20k, ids: repeat, pool: 50}]\ngoal: {max_db_qps: 300}";
+    int lucky = 0;
+    for (int seed = 1; seed <= 10; seed++) {
+        const Run run = RUN(yaml, seed, "1%");
+        lucky += run.row.counts.db_queries == 0;
+        assert_verdict(run, run.row.counts.db_queries == 0 ? VERDICT_UNPROVEN : VERDICT_MISSED);
+        assert_near(run.row.achieved.doubts.luck, -expm1(-0.5), 0.03);
+    }
+    assert_between(lucky, 2, 9);
+    assert_verdict(RUN(yaml, 1, "0.001%"), VERDICT_MET);
+}
+
+TEST(a_database_that_is_sent_more_than_it_serves_is_met_with_no_seed) {
+    const char *yaml = "seed: %d\nkeys: {count: 100}\ntraffic: {rate: 101, timeout: 5s, duration: %s}\n"
+                       "cache: {capacity: 0}\ndatabase: {max_qps: 100}\ngoal: {max_failed: 0.1%%}";
+    for (int seed = 1; seed <= 20; seed++)
+        assert_true(RUN(yaml, seed, "auto").row.judgement.outcome > VERDICT_MET &&
+                    RUN(yaml, seed, "30s").row.judgement.outcome > VERDICT_MET);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(rejected_attack_reads_do_not_dilute_users_failures),
@@ -147,6 +189,9 @@ int main(void) {
         cmocka_unit_test(a_database_of_no_given_size_proves_nothing_about_users),
         cmocka_unit_test(an_outage_needs_the_client_s_timeout_and_what_follows_it),
         cmocka_unit_test(inserts_are_held_to_the_rate_that_they_leave),
+        cmocka_unit_test(a_filter_that_lacks_rows_misses_though_no_read_asks_for_them),
+        cmocka_unit_test(a_filter_that_stops_repeated_ids_by_luck_proves_nothing),
+        cmocka_unit_test(a_database_that_is_sent_more_than_it_serves_is_met_with_no_seed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

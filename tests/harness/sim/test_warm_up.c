@@ -43,6 +43,41 @@ TEST(a_burst_in_the_trace_is_judged_however_early_it_comes) {
     }
 }
 
+// RATE even reads of `keys` rows a second. In the first 8 s, each is followed by this request for a row of its own.
+static const char *trace_that_starts_with(const char *operation, int keys) {
+    const char *path = scratch_file("trace.csv", "");
+    FILE *file = fopen(path, "w");
+    require(file != NULL, "cannot write %s", path);
+    Pcg pcg = pcg_make(1, 1);
+    fprintf(file, "time,key,op\n");
+    for (int i = 0; i < RATE * SECONDS; i++) {
+        fprintf(file, "%.4f,k%d,get\n", (double)i / RATE, (int)pcg_below(&pcg, keys));
+        if (i < 8 * RATE && operation != NULL)
+            fprintf(file, "%.4f,once%d,%s\n", (double)i / RATE, i, operation);
+    }
+    fclose(file);
+    return path;
+}
+
+static const char with_operations[] = "trace: {file: %s, column: key, time_column: time, op_column: op}\n"
+                                      "database: {max_qps: 1k}\ngoal: {max_db_qps: 1k}";
+
+TEST(a_trace_that_starts_in_an_incident_is_judged_from_its_start) {
+    const char *operations[] = {"get", "update"};
+    for (size_t i = 0; i < LENGTH(operations); i++) {
+        const Run run = RUN(with_operations, trace_that_starts_with(operations[i], KEYS));
+        assert_true(run.row.warm_up_s == 0 && run.row.judgement.outcome == VERDICT_MISSED);
+    }
+}
+
+// Halfway, 2,000 exp(-1 / 2) reads a second still miss. All the rows would fit, so a warm cache might miss none.
+TEST(a_load_that_a_filling_cache_explains_is_not_called_missed) {
+    const Run run = RUN(with_operations, trace_that_starts_with(NULL, RATE * SECONDS));
+    assert_near(run.row.counts.db_qps_peak, RATE * exp(-0.5), 0.08);
+    assert_int_equal(run.row.judgement.outcome, VERDICT_UNPROVEN);
+    assert_contains(run.row.judgement.reason, "still filling");
+}
+
 TEST(the_warm_up_never_covers_an_event) {
     const Run run = replay(-1, "", "events: [{type: attack, at: 1s, for: 1s, rate: 5k}]");
     assert_true(run.row.warm_up_s <= 1 && run.row.counts.db_qps_peak > 5000);
@@ -80,6 +115,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_healthy_trace_is_met_unless_the_cache_is_said_to_be_cold),
         cmocka_unit_test(a_burst_in_the_trace_is_judged_however_early_it_comes),
+        cmocka_unit_test(a_trace_that_starts_in_an_incident_is_judged_from_its_start),
+        cmocka_unit_test(a_load_that_a_filling_cache_explains_is_not_called_missed),
         cmocka_unit_test(the_warm_up_never_covers_an_event),
         cmocka_unit_test(a_given_warm_up_is_kept_and_one_that_covers_all_proves_nothing),
         cmocka_unit_test(entries_of_the_warm_up_do_not_expire_together),
