@@ -80,7 +80,7 @@ static void send_request(Player *player, int64_t now_ns) {
 
 // A read that the generator never reached is part of the backlog, and leaving it out would flatter the run.
 static void count_unsent(Player *player) {
-    for (int64_t time_ns = 0; (time_ns = next_request_ns(player)) != TIME_NEVER; player->taken++) {
+    for (; next_request_ns(player) != TIME_NEVER; player->taken++) {
         player->unsent++;
         const uint8_t kind = player->block.kinds[player->taken];
         player->recorder.tallies[request_caller(kind)].requests += request_is_read(kind);
