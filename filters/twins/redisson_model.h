@@ -3,5 +3,5 @@
 
 #include "filters/twins/bit_array.h"
 
-// Within about 2% up to 17 hashes. With more it leaves out some overlaps, and is low by up to a half.
+// docs/twins.md sets it against measured rates. Its cost rises steeply with the hash count.
 double redisson_model(BitShape shape, double keys);

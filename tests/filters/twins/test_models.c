@@ -34,6 +34,17 @@ TEST(redisson_follows_the_parity_of_its_bit_count) {
     assert_near(filter_model(&even, 200000) / filter_model(&odd, 200000), 1.1, 0.01);
 }
 
+// Overfilled, so that a rate can be measured at the hash counts of tiny rates.
+TEST(redisson_s_model_holds_with_many_hashes) {
+    const Point points[] = {
+        {"redisson", "capacity=12000 fpr=1e-6", 20000, 2000000, 0.08},   // 20 hashes
+        {"redisson", "capacity=12000 fpr=1e-8", 20000, 5000000, 0.1},    // 27
+        {"redisson", "capacity=20001 fpr=1e-6", 20000, 20000000, 0.15},  // 20, at capacity
+        {"redisson", "capacity=12001 fpr=1e-11", 20000, 20000000, 0.15}, // 37
+    };
+    check(points, LENGTH(points));
+}
+
 TEST(growth_and_refusals) {
     const Point points[] = {
         {"redisbloom-bf", "capacity=100", 200000, 1000000, 0.1},
@@ -72,6 +83,7 @@ TEST(a_small_filter_has_a_floor_far_above_its_target) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(redisson_follows_the_parity_of_its_bit_count),
+        cmocka_unit_test(redisson_s_model_holds_with_many_hashes),
         cmocka_unit_test(growth_and_refusals),
         cmocka_unit_test(a_small_filter_has_a_floor_far_above_its_target),
     };
