@@ -15,17 +15,32 @@ static uint64_t later_rows(const KeySpace *space) { return space->total - space-
 // Ids that are hashes leave no room past the highest, so all made-up ids then come from the gaps.
 static bool ids_are_hashes(const KeyFile *file) { return file->highest_taken > INT64_MAX; }
 
+// Later rows are as far apart as the file's are on average, or closer where the range has no room for that.
+static double later_step(const KeySpace *space) {
+    const KeyFile *file = space->file;
+    const KeySettings *settings = &space->settings;
+    const uint64_t end = settings->range != COUNT_UNSET ? settings->first + settings->range - 1 : INT64_MAX;
+    const double room = (double)(end - min_u64(end, file->highest_taken)) * (1 - 0x1p-50); // never rounded up
+    const double in_file = (double)(file->highest - file->lowest) / (double)max_u64(1, file->rows.count - 1);
+    return fmax(1, fmin(in_file, room / (double)max_u64(1, later_rows(space))));
+}
+
+// The highest id once `count` later rows are in.
+static uint64_t id_after(const KeySpace *space, uint64_t count) {
+    return space->file->highest_taken + (uint64_t)((double)count * space->later_step);
+}
+
 static bool describe_ids(KeySpace *space, Pcg *pcg, Error *error) {
     const KeyFile *file = space->file;
     const KeySettings *settings = &space->settings;
     KeyProfile *profile = &space->profile;
     const bool hashes = ids_are_hashes(file), bounded = settings->range != COUNT_UNSET;
-    space->later_id = file->highest_taken + 1;
+    space->later_step = later_step(space);
     const uint64_t span = hashes ? UINT64_MAX : file->highest - file->lowest + 1;
     const bool gaps = settings->absent == ABSENT_RANDOM && span >= taken_count(file) + taken_count(file) / 8;
     space->order = permutation_make(hashes || gaps ? span : 0, pcg);
 
-    const uint64_t last = later_rows(space) > 0 ? file->highest_taken + later_rows(space) : file->highest;
+    const uint64_t last = later_rows(space) > 0 ? id_after(space, later_rows(space)) : file->highest;
     profile->id_first = hashes ? 0 : bounded || settings->first != 0 ? settings->first : file->lowest;
     profile->id_range = hashes ? UINT64_MAX : bounded ? settings->range : last - profile->id_first + 1;
     if (settings->first > file->lowest)
@@ -61,7 +76,13 @@ bool filespace_make(KeySpace *space, Pcg *pcg, Error *error) {
     return true;
 }
 
-// Later rows count up past the highest id. Absent ids fill the gaps between the rows, with places in reserve as in
+uint64_t filespace_rows_in_range(const KeySpace *space) {
+    const uint64_t end = space->profile.id_first + space->profile.id_range - 1;
+    return space->total +
+           count_from((double)(end - min_u64(end, id_after(space, later_rows(space)))) / space->later_step);
+}
+
+// Later rows go on past the highest id. Absent ids fill the gaps between the rows, with places in reserve as in
 // lookalike.c, and then count up too.
 static uint64_t make_id(const KeySpace *space, uint64_t number, uint64_t clash) {
     const KeyFile *file = space->file;
@@ -69,9 +90,9 @@ static uint64_t make_id(const KeySpace *space, uint64_t number, uint64_t clash) 
     const uint64_t gaps = space->order.size > 0 ? space->order.size - taken_count(file) : 0;
     const uint64_t counted = hashes ? 0 : later_rows(space);
     if (number < counted)
-        return space->later_id + number;
+        return id_after(space, number + 1);
     if (number - counted >= gaps)
-        return space->later_id + number - gaps;
+        return id_after(space, counted) + 1 + number - counted - gaps;
     const uint64_t place = clash != KEYSET_MISSING ? gaps + clash : number - counted;
     return (hashes ? 0 : file->lowest) + permutation_at(&space->order, place);
 }

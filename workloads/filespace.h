@@ -16,4 +16,5 @@ struct KeyFile {
 
 // Completes a space whose settings, file, rows and total are set.
 bool filespace_make(KeySpace *space, Pcg *pcg, Error *error);
+uint64_t filespace_rows_in_range(const KeySpace *space);
 KeyBatch filespace_gather(const KeySpace *space, const KeyIndex *indexes, size_t count, KeyBuffer *buffer);

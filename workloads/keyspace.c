@@ -144,6 +144,10 @@ void keyspace_note(const KeySpace *space, uint64_t rows, uint64_t absent, char n
                  text_count((double)room).text);
 }
 
+uint64_t keyspace_rows_in_range(const KeySpace *space) {
+    return space->file != NULL ? filespace_rows_in_range(space) : space->profile.id_range;
+}
+
 // Absent ids come from the unused part of the range, and from past its end once that is spent.
 static inline uint64_t id_of(const KeySpace *space, KeyIndex index) {
     const KeySettings *settings = &space->settings;

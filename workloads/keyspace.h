@@ -47,7 +47,7 @@ typedef struct {
     size_t prefix_length;
     Permutation order;
     uint64_t salt;     // with a file: the seed's choice among the made-up keys
-    uint64_t later_id; // with a file of ids: the first id past those in the files
+    double later_step; // with a file of ids: the mean distance between the ids of later rows
 } KeySpace;
 
 // `file` holds the keys when they are not generated, and is otherwise NULL. `inserts` is the most rows that will be
@@ -57,6 +57,9 @@ bool keyspace_make(KeySpace *space, const KeySettings *settings, const KeyFile *
 
 // Says so if the first `rows` rows, or the first `absent` absent keys, include some that are unlike the file's.
 void keyspace_note(const KeySpace *space, uint64_t rows, uint64_t absent, char note[NOTE_BYTES]);
+
+// How many rows there can be before an id passes the end of profile.id_range, if ids go on as they do.
+uint64_t keyspace_rows_in_range(const KeySpace *space);
 
 // Up to KEY_BATCH keys, made in a buffer for profile.longest: by index, or from consecutive indexes.
 KeyBatch keyspace_gather(const KeySpace *space, const KeyIndex *indexes, size_t count, KeyBuffer *buffer);

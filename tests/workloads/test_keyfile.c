@@ -233,6 +233,18 @@ TEST(random_keys_survive_every_dialect) {
     }
 }
 
+TEST(later_ids_keep_the_file_s_density_while_the_range_has_room) {
+    const char *path = scratch_file("ids.txt", "100\n110\n130\n120\n");
+    const char *const examples[][2] = {{"integers=true growth=2", "170"}, {"integers=true growth=2 range=140", "138"}};
+    for (size_t i = 0; i < LENGTH(examples); i++) {
+        Error error;
+        Keys keys;
+        assert_ok(keys_open(&keys, path, examples[i][0], 0, &error));
+        assert_string_equal(keys_at(&keys, 7).text, examples[i][1]);
+        keys_close(&keys);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(saved_forms_give_the_same_keys),
@@ -241,6 +253,7 @@ int main(void) {
         cmocka_unit_test(lengths_have_limits),
         cmocka_unit_test(standard_input_and_gzip_are_read_by_every_case),
         cmocka_unit_test(random_keys_survive_every_dialect),
+        cmocka_unit_test(later_ids_keep_the_file_s_density_while_the_range_has_room),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -149,8 +149,8 @@ TEST(a_files_ids_have_a_range_and_absent_ids_fill_its_gaps) {
     Keys keys;
     assert_ok(keys_open(&keys, numbered_file("%u\n", 1000, 900, 10), "integers=true", 3, &error));
     assert_int_equal(keys.space.profile.id_first, 1000);
-    assert_int_equal(keys.space.profile.id_range, 8991 + 3);
-    assert_string_equal(keys_at(&keys, 900).text, "9991");
+    assert_int_equal(keys.space.profile.id_range, 8991 + 3 * 10);
+    assert_string_equal(keys_at(&keys, 900).text, "10000");
     assert_keys_match(&keys, KEY_ABSENT, 8991 - 900, "^[1-9][0-9][0-9][1-9]$");
     keys_close(&keys);
     assert_false(keys_open(&keys, scratch_file("keys.txt", "5\n90\n"), "integers=true range=90", 0, &error));
