@@ -1,4 +1,7 @@
 // One bit for each id of the whole range. It is exact, and costs the same however few of the ids exist.
+#include <inttypes.h>
+#include <stdio.h>
+
 #include "base/machine.h"
 #include "base/memory.h"
 #include "filters/kernel.h"
@@ -21,7 +24,27 @@ static bool plan(FilterPlan *plan, Error *error) {
                          "a bit for each of %s possible ids would need %s, more than is free; it suits a smaller "
                          "keys.range",
                          text_count((double)plan->keys.id_range).text, text_bytes((double)plan->bytes).text);
+    plan->shards = max_u64(1, divide_up(plan->keys.id_range, INT32_MAX)); // a BitSet's index is an int
     return true;
+}
+
+static ShortText shifted_id(uint64_t first, uint64_t modulus) {
+    ShortText out = {"id"};
+    if (first > 0)
+        snprintf(out.text, sizeof out.text, modulus > 0 ? "(id - %" PRIu64 ")" : "id - %" PRIu64, first);
+    if (modulus > 0)
+        text_append(out.text, sizeof out.text, " %% %" PRIu64, modulus);
+    return out;
+}
+
+// A shard holds a run of consecutive ids.
+static void production_call(const FilterPlan *plan, char call[FILTER_CALL_BYTES]) {
+    const uint64_t bits = divide_up(plan->keys.id_range, plan->shards), first = plan->keys.id_first;
+    const ShortText offset = shifted_id(first, plan->shards > 1 ? bits : 0);
+    snprintf(call, FILTER_CALL_BYTES, "new BitSet(%" PRIu64 ") and set(%s); or in Redis, SETBIT key <%s> 1", bits,
+             offset.text, offset.text);
+    if (plan->shards > 1)
+        text_append(call, FILTER_CALL_BYTES, "; the quotient picks the shard");
 }
 
 static double model(const FilterPlan *plan, double keys) {
@@ -112,4 +135,5 @@ FILTER_TYPE(bitmap) = {
     .lookup = lookup,
     .stats = stats,
     .dump = dump,
+    .production_call = production_call,
 };

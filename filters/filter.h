@@ -137,6 +137,12 @@ struct FilterType {
 
     // Optional. Writes the call that creates this very filter in production, or each of plan->shards equal parts.
     void (*production_call)(const FilterPlan *plan, char call[FILTER_CALL_BYTES]);
+    // Optional, where a second server takes the same call and delivers a higher rate. `size_as` changes a request so
+    // that it is sized as that server would size it; the rate is then that server's, though the bits are not.
+    struct {
+        const char *name;
+        void (*size_as)(FilterSpec *spec);
+    } other_server;
     // Optional, for a plain array of bits, which `live` can then keep in Redis. Gives the positions that a batch's
     // first key sets, all within plan.bytes, and returns how many: plan.hashes, which must be at most FILTER_BITS_MOST.
     size_t (*bit_positions)(const Filter *filter, const KeyBatch *key, uint64_t *positions);

@@ -3,20 +3,22 @@
 
 #include <float.h>
 
-static BfLayer sized(uint64_t capacity, double fpr, uint64_t expansion) {
+static BfLayer sized(BfServer server, uint64_t capacity, double fpr, uint64_t expansion) {
     // RedisBloom's own shortened (ln 2)^2 and ln 2: the full ones give another hash count at some rates.
-    const double bits_per_key = -log(fpr) / 0.480453013918201;
+    const double bits_per_key = -log(fpr) / 0.480453013918201, hashes = 0.693147180559945 * bits_per_key;
     const BitShape shape = {round_up(max_u64(1, count_from((double)capacity * bits_per_key)), 64),
-                            (uint32_t)ceil(0.693147180559945 * bits_per_key)};
-    return (BfLayer){capacity, expansion, fpr, shape};
+                            (uint32_t)(server == BF_REDIS ? ceil(hashes) : fmax(1, round(hashes)))};
+    return (BfLayer){server, capacity, expansion, fpr, shape};
 }
 
-BfLayer bf_layer_first(uint64_t capacity, double fpr, uint64_t expansion) {
-    return sized(max_u64(capacity, 1), fmax(expansion == 0 ? fpr : fpr / 2, DBL_TRUE_MIN), expansion);
+BfLayer bf_layer_first(BfServer server, uint64_t capacity, double fpr, uint64_t expansion) {
+    const bool halved = server == BF_REDIS && expansion > 0;
+    return sized(server, max_u64(capacity, 1), fmax(halved ? fpr / 2 : fpr, DBL_TRUE_MIN), expansion);
 }
 
 BfLayer bf_layer_next(BfLayer layer) {
-    return sized(count_from((double)layer.capacity * (double)layer.expansion), layer.fpr / 2, layer.expansion);
+    return sized(layer.server, count_from((double)layer.capacity * (double)layer.expansion), layer.fpr / 2,
+                 layer.expansion);
 }
 
 // How many keys reach a layer before it is full. One that tests present uses no capacity, so they are more than that:

@@ -5,14 +5,19 @@
 
 enum { BF_CHAIN_BYTES = 32 }; // what BF.INFO counts besides the layers
 
+// Valkey gives the first layer the full rate, where Redis halves it, and rounds the hash count where Redis rounds it
+// up.
+typedef enum { BF_REDIS, BF_VALKEY } BfServer;
+
 typedef struct {
+    BfServer server;
     uint64_t capacity, expansion;
     double fpr;
     BitShape shape;
 } BfLayer;
 
 // From the arguments of BF.RESERVE.
-BfLayer bf_layer_first(uint64_t capacity, double fpr, uint64_t expansion);
+BfLayer bf_layer_first(BfServer server, uint64_t capacity, double fpr, uint64_t expansion);
 BfLayer bf_layer_next(BfLayer layer);
 
 // Halving takes the rate to zero after about a thousand layers, and no layer can be sized for that.

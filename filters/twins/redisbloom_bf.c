@@ -10,6 +10,7 @@
 
 typedef struct {
     uint64_t expansion;
+    BfServer server; // no setting: only size_as_valkey changes it
 } Settings;
 
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
     uint64_t room; // how many more keys the newest layer takes
 } Chain;
 
-enum { DEFAULT_EXPANSION = 2 };
+enum { DEFAULT_EXPANSION = 2, VALKEY_BYTES_MOST = 128 << 20 };
 
 static const double fpr_most = 0.25;
 
@@ -33,8 +34,11 @@ static const Setting settings_list[] = {
 static const BitScheme scheme = {.mask = UINT64_MAX};
 
 static BfLayer first_layer(const FilterPlan *plan) {
-    return bf_layer_first(plan->capacity, plan->fpr, ((const Settings *)plan->spec.own)->expansion);
+    const Settings *settings = (const Settings *)plan->spec.own;
+    return bf_layer_first(settings->server, plan->capacity, plan->fpr, settings->expansion);
 }
+
+static void size_as_valkey(FilterSpec *spec) { ((Settings *)spec->own)->server = BF_VALKEY; }
 
 static bool plan(FilterPlan *plan, Error *error) {
     (void)error;
@@ -47,6 +51,8 @@ static bool plan(FilterPlan *plan, Error *error) {
     plan->bytes = BF_CHAIN_BYTES + bf_layer_bytes(layer.shape);
     plan->hashes = layer.shape.hashes;
     plan->grows = layer.expansion > 0;
+    if (layer.server == BF_VALKEY && plan->bytes / plan->shards > VALKEY_BYTES_MOST)
+        note_add(plan->note, "Valkey refuses to create a filter of over 128 MiB, unless you raise its limit");
     return true;
 }
 
@@ -175,4 +181,5 @@ FILTER_TYPE(redisbloom_bf) = {
     .stats = stats,
     .dump = dump,
     .production_call = production_call,
+    .other_server = {"Valkey", size_as_valkey},
 };

@@ -67,7 +67,7 @@ static void check_state(const Reference *row, const Filter *filter, const KeySpa
     if (plan->hashes > 0)
         text_append(hashes, sizeof hashes, "%u", plan->hashes);
     if (is(row, "twin", "redisbloom-bf")) {
-        BfLayer layer = bf_layer_first(plan->capacity, plan->fpr, number(row, "expansion", 10));
+        BfLayer layer = bf_layer_first(BF_REDIS, plan->capacity, plan->fpr, number(row, "expansion", 10));
         for (uint64_t i = 1; i < stats.tables; i++) {
             layer = bf_layer_next(layer);
             text_append(hashes, sizeof hashes, ";%u", layer.shape.hashes);
