@@ -21,7 +21,8 @@ struct Feed {
     Arrivals arrivals;
     Pcg keys, choices;
     const EventSettings *event; // NULL for ordinary traffic
-    uint64_t pool_first;        // a repeating attacker's first absent key
+    uint64_t pool_first;        // the first of the absent keys that are set aside for an attacker
+    uint64_t lucky_asked;       // how many of its lucky ids an adaptive one has asked for
 };
 
 // A trace's keys that are no rows, kept so that a filter can be asked about them, or given them, later.
@@ -57,6 +58,7 @@ struct Requests {
     Zipf *zipf;
     Replay replay;
     Attacker attackers[EVENTS_MOST];
+    bool has_luck; // an event has luck_is_fixed
     size_t feed_count;
     Feed *feeds;
 };

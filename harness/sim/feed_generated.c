@@ -108,15 +108,37 @@ static bool emit_deletes(Requests *requests, Feed *feed, RequestBlock *block, si
     return true;
 }
 
+static uint64_t next_attack_id(Requests *requests, Feed *feed) {
+    const EventSettings *event = feed->event;
+    if (event->ids == IDS_REPEAT)
+        return feed->pool_first + pcg_below(&feed->keys, event->pool);
+    return feed->lucky_asked < event->lucky_ids ? feed->pool_first + feed->lucky_asked++ : requests->absent_keys++;
+}
+
 static bool emit_attack(Requests *requests, Feed *feed, RequestBlock *block, size_t count, Error *error) {
     (void)error;
     const EventSettings *event = feed->event;
     const unsigned adaptive = REQUEST_ADAPTIVE + (unsigned)(event - requests->plan->c->events);
     RequestKey *keys = claim(block, count, event->ids == IDS_ADAPTIVE ? adaptive : REQUEST_ATTACK);
     for (size_t i = 0; i < count; i++)
-        keys[i] = absent_key(requests, event->ids == IDS_REPEAT ? feed->pool_first + pcg_below(&feed->keys, event->pool)
-                                                                : requests->absent_keys++);
+        keys[i] = absent_key(requests, next_attack_id(requests, feed));
     return true;
+}
+
+static uint64_t ids_set_aside(const EventSettings *event) {
+    return event->type != EVENT_ATTACK ? 0 : event->ids == IDS_REPEAT ? event->pool : event->lucky_ids;
+}
+
+void requests_apply_luck(const Requests *requests, const RequestKey *keys, size_t count, uint8_t *passes) {
+    for (const Feed *feed = requests->feeds; requests->has_luck && feed < requests->feeds + requests->feed_count;
+         feed++) {
+        if (feed->event == NULL || !feed->event->luck_is_fixed)
+            continue;
+        const RequestKey first = absent_key(requests, feed->pool_first);
+        for (size_t i = 0; i < count; i++)
+            if (keys[i] - first < ids_set_aside(feed->event))
+                passes[i] = keys[i] - first < feed->event->lucky_ids;
+    }
 }
 
 static bool emit_hot_key(Requests *requests, Feed *feed, RequestBlock *block, size_t count, Error *error) {
@@ -182,7 +204,7 @@ void feeds_add_event(Requests *requests, size_t index) {
         add(requests, name, event->rate, event->at_ns, event->type == EVENT_ATTACK ? emit_attack : emit_hot_key);
     feed->event = event;
     feed->pool_first = requests->absent_keys;
-    if (event->type == EVENT_ATTACK && event->ids == IDS_REPEAT)
-        requests->absent_keys += event->pool;
+    requests->absent_keys += ids_set_aside(event);
+    requests->has_luck |= event->luck_is_fixed;
     requests->attackers[index] = attacker_make(feed->choices, event->pool);
 }

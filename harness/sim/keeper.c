@@ -16,13 +16,15 @@ static KeyIndex index_of(const Sim *sim, RequestKey key) {
     return index;
 }
 
-static void look_up(const Sim *sim, const KeyBatch *keys, uint8_t *passes) {
+static void look_up(const Sim *sim, const RequestKey *requested, const KeyBatch *keys, uint8_t *passes) {
     const Keeper *keeper = &sim->keeper;
     const bool bypassed = keeper->lost && sim->plan.c->deployment.when_lost == LOST_BYPASS;
-    if (bypassed || keeper->serving.filter == NULL)
+    if (bypassed || keeper->serving.filter == NULL) {
         memset(passes, bypassed, keys->count);
-    else
-        filter_lookup(keeper->serving.filter, keys, LOOKUP_BATCH, passes);
+        return;
+    }
+    filter_lookup(keeper->serving.filter, keys, LOOKUP_BATCH, passes);
+    requests_apply_luck(sim->requests, requested, keys->count, passes);
 }
 
 void keeper_open_block(Sim *sim, const RequestBlock *block) {
@@ -38,7 +40,7 @@ void keeper_open_block(Sim *sim, const RequestBlock *block) {
 void keeper_look_ahead(Sim *sim, const RequestBlock *block, size_t index) {
     Lookahead *ahead = &sim->keeper.ahead;
     const KeyBatch keys = key_slice(&ahead->keys, index, min_u64(ahead->span, block->count - index));
-    look_up(sim, &keys, ahead->passes + index);
+    look_up(sim, block->keys + index, &keys, ahead->passes + index);
     ahead->valid_until = index + keys.count;
     ahead->gained = false;
     ahead->span = min_u64(2 * ahead->span, REQUEST_BLOCK);
@@ -48,7 +50,7 @@ bool keeper_passes(Sim *sim, RequestKey key) {
     uint8_t passes = 1;
     if (sim->plan.has_filter) {
         const KeyBatch keys = requests_spell(sim->requests, &(KeyIndex){index_of(sim, key)}, 1, sim->keeper.buffer);
-        look_up(sim, &keys, &passes);
+        look_up(sim, &key, &keys, &passes);
     }
     return passes != 0;
 }

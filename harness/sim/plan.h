@@ -56,7 +56,7 @@ static inline double cache_speed_qps(const Case *c) {
     return !isnan(c->cache.max_qps) ? c->cache.max_qps : c->trace.as_reads ? INFINITY : REDIS_QPS;
 }
 
-// The case must outlive the plan. ERROR_UNFIT if its filter cannot be made.
+// The case must outlive the plan. ERROR_UNFIT if its filter cannot be made; `inserts` is set even then.
 bool traffic_plan(const Case *c, TrafficPlan *plan, Error *error);
 
 // Leaves the cache the room that remains beside a filter in Redis of this size.

@@ -55,6 +55,9 @@ void requests_extend(Requests *requests, int64_t end_ns);
 // For a read of kind REQUEST_ADAPTIVE or above. Call attacker_choose and then attacker_learn as each one is served.
 Attacker *requests_attacker(Requests *requests, uint8_t kind);
 
+// Overrules the filter's answers for the ids of attacks whose luck is fixed.
+void requests_apply_luck(const Requests *requests, const RequestKey *keys, size_t count, uint8_t *passes);
+
 // Turns keys into indexes. That of a KEY_RECORDED key is the key itself, which only requests_spell understands.
 void requests_index(const Requests *requests, const RequestKey *keys, size_t count, KeyIndex *indexes);
 // The keys of up to KEY_BATCH such indexes, valid until the buffer's or the stream's next use. It needs plan.has_keys.

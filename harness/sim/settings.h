@@ -118,6 +118,10 @@ typedef struct {
     double rate;
     AttackIds ids;
     uint64_t pool, rank;
+    // No setting, but how tune fixes an attacker's luck. Just `lucky_ids` of a repeating one's ids then get past the
+    // filter, whatever that says; and an adaptive one's first so many do.
+    bool luck_is_fixed;
+    uint64_t lucky_ids;
     double factor;
     bool keep_filter, replica;
     int64_t detection_ns, failover_ns, replication_lag_ns;
