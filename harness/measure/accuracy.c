@@ -3,8 +3,6 @@
 
 #include "harness/measure/trial.h"
 
-enum { AUTO_PROBES_MOST = 100000000 };
-
 // Probes from `probe_first` must stop short of the rows that remain.
 static uint64_t probes_at_hand(const AccuracySettings *settings, const KeySpace *keys) {
     if (settings->probe_first == COUNT_UNSET)
@@ -42,7 +40,7 @@ static bool check(const Case *c, Needs *needs, Error *error) {
 static Probes choose_probes(const Case *c, const KeySpace *keys, Sink *sink) {
     const AccuracySettings *settings = &c->accuracy;
     const bool automatic = settings->probes == COUNT_UNSET;
-    const uint64_t count = automatic ? min_u64(AUTO_PROBES_MOST, probes_at_hand(settings, keys)) : settings->probes;
+    const uint64_t count = automatic ? min_u64(ACCURACY_PROBES_MOST, probes_at_hand(settings, keys)) : settings->probes;
     return (Probes){settings->probe_first != COUNT_UNSET
                         ? keyspace_id_source(keys, settings->probe_first, count)
                         : keyspace_source(keys, KEY_ABSENT | settings->unknown_removals, count),

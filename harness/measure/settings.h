@@ -17,6 +17,6 @@ typedef struct {
     uint64_t repeats, lookups, threads;
 } SpeedSettings;
 
-enum { REPEATS_MOST = 1000, THREADS_MOST = 256 };
+enum { REPEATS_MOST = 1000, THREADS_MOST = 256, ACCURACY_PROBES_MOST = 100000000 };
 
 extern const SettingTable accuracy_settings, fill_settings, speed_settings;

@@ -69,5 +69,5 @@ bool scenario_gives(const Scenario *scenario, uint64_t index, const char *path);
 void scenario_locate(const Scenario *scenario, uint64_t index, Error *error);
 
 // Writes the scenario with every setting resolved; running that repeats the run. With `winner`, its filter and
-// deployment take the place of all the filters.
+// deployment take the place of all the filters, and its accuracy.probes, if set, that of the scenario's.
 bool scenario_write(const Scenario *scenario, const Case *winner, FILE *file, Error *error);

@@ -89,6 +89,8 @@ Judgement verdict_judge(const Goal *goal, const Achieved *achieved) {
         judge_traffic(goal, achieved, &clauses);
         name_doubts(goal, &achieved->doubts, &clauses);
     }
+    if (achieved->doubts.thin_margin)
+        note_add(clauses.doubts, "it comes so near a limit that another seed may break it (leave more room)");
     const Verdict outcome = clauses.broken[0] != '\0'   ? VERDICT_MISSED
                             : clauses.doubts[0] != '\0' ? VERDICT_UNPROVEN
                                                         : VERDICT_MET;

@@ -27,6 +27,7 @@ typedef struct {
     bool only_warm_up;
     double luck;       // the chance that other keys let an attack's repeated ids overload the database, if it matters
     double expiry_qps; // a trace ends before its entries expire, and this many more queries would be too many; else 0
+    bool thin_margin;  // the limits hold, but too narrowly to hold with other seeds
     int64_t needed_ns; // the run ends before its trouble comes, and would have to last this long; else 0
 } Doubts;
 

@@ -68,8 +68,14 @@ static void put_assignment(Writer *writer, const char *key, const Assignment *as
     }
 }
 
+static bool winner_gives_probes(const Writer *writer) {
+    return writer->winner != NULL && writer->winner->accuracy.probes != COUNT_UNSET;
+}
+
 // Of what was set on the winner's filter, that which leaves its design and size alone still holds.
 static bool stands(const Writer *writer, const Assignment *assignment) {
+    if (assignment->offset + assignment->setting->offset == offsetof(Case, accuracy.probes))
+        return !winner_gives_probes(writer);
     return writer->winner == NULL || assignment->item->section != SECTION_FILTERS ||
            (assignment->item->name == writer->winner->filter.name && assignment->offset == offsetof(Case, deployment));
 }
@@ -173,9 +179,11 @@ static bool is_written(const Scenario *scenario, SectionId section) {
 
 static void put_scenario(Writer *writer) {
     const Scenario *scenario = writer->scenario;
-    const Case *defaults = scenario->filters[0].defaults;
+    Case defaults = *scenario->filters[0].defaults;
+    if (winner_gives_probes(writer))
+        defaults.accuracy.probes = writer->winner->accuracy.probes;
     open_map(writer);
-    put_settings(writer, &scenario->sections[SECTION_TOP], defaults);
+    put_settings(writer, &scenario->sections[SECTION_TOP], &defaults);
     for (SectionId section = SECTION_KEYS; section < SECTION_COUNT; section++) {
         if (section == SECTION_EVENTS) {
             put_events(writer, NULL);
@@ -185,7 +193,7 @@ static void put_scenario(Writer *writer) {
         } else if (is_written(scenario, section)) {
             put_word(writer, sections[section].table->name);
             open_map(writer);
-            put_settings(writer, &scenario->sections[section], defaults);
+            put_settings(writer, &scenario->sections[section], &defaults);
             close_map(writer);
         }
     }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "harness/sim/plan.h"
 
 // The keys that are no rows, in the trace's numbering, each with whether it has been written.
 typedef struct {
@@ -46,25 +47,28 @@ static bool count_in_trace(const Case *c, uint64_t *rows, Error *error) {
     return ok;
 }
 
-// With four standard deviations to spare.
-static uint64_t count_generated(const Case *c) {
-    const int64_t duration_ns = c->traffic.duration_ns != TIME_NEVER ? c->traffic.duration_ns : 60 * SECOND_NS;
-    const double expected = c->runs[EXPERIMENT_TRAFFIC] ? c->traffic.inserts * (double)duration_ns / SECOND_NS : 0;
-    return count_from(ceil(expected + 4 * sqrt(expected)));
+// The simulator's own bound. A filter that cannot be planned as it is given changes nothing in that.
+static bool count_generated(const Case *c, uint64_t *rows, Error *error) {
+    TrafficPlan plan = {0};
+    const bool ok = !c->runs[EXPERIMENT_TRAFFIC] || traffic_plan(c, &plan, error) || error->kind == ERROR_UNFIT;
+    *rows = plan.inserts;
+    return ok;
 }
 
 bool additions_count(const Scenario *scenario, const Case *c, TraceAdditions *last, uint64_t *rows, Error *error) {
+    if (!count_generated(c, rows, error))
+        return false;
+    if (c->trace.file != NULL && scenario_gives(scenario, c->index, "keys")) {
+        if (!setting_same_values(&trace_settings, &c->trace, &last->trace) ||
+            !setting_same_values(&key_settings, &c->keys, &last->keys)) {
+            *last = (TraceAdditions){c->trace, c->keys};
+            if (!count_in_trace(c, &last->rows, error))
+                return false;
+        }
+        *rows += last->rows;
+    }
     // Rows deleted beforehand make room in a filter that has a capacity.
     const uint64_t room = c->filter.type->traits & FILTER_TAKES_CAPACITY ? c->accuracy.removals : 0;
-    *rows = max_u64(count_generated(c), c->accuracy.additions - min_u64(c->accuracy.additions, room));
-    if (c->trace.file == NULL || !scenario_gives(scenario, c->index, "keys"))
-        return true;
-    if (!setting_same_values(&trace_settings, &c->trace, &last->trace) ||
-        !setting_same_values(&key_settings, &c->keys, &last->keys)) {
-        *last = (TraceAdditions){c->trace, c->keys};
-        if (!count_in_trace(c, &last->rows, error))
-            return false;
-    }
-    *rows = max_u64(*rows, last->rows);
+    *rows = max_u64(*rows, c->accuracy.additions - min_u64(c->accuracy.additions, room));
     return true;
 }

@@ -1,11 +1,14 @@
 // Turns a scenario into contenders.
 #include "harness/tune/contender.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "base/memory.h"
 #include "harness/tune/additions.h"
+
+enum { DENSE_BITS_A_KEY_MOST = 32 };
 
 static bool same_filter(const FilterSpec *a, const FilterSpec *b) {
     return a->name == b->name && setting_same_values(&filter_settings, a, b) &&
@@ -54,16 +57,50 @@ static const char *lack(const Case *c, uint64_t added, const FilterPlan *plan, b
         return "it is static, and the table grows";
     if (!plan->removes && (c->accuracy.removals > 0 || (!listed && traffic && c->traffic.deletes > 0)))
         return "it cannot delete keys";
+    if (c->accuracy.unknown_removals > 0 && !(plan->removes && filter_model(plan, (double)plan->capacity) == 0))
+        return "it cannot safely delete keys that were never added";
     return NULL;
+}
+
+static bool ids_are_described(const Scenario *scenario, const Case *c) {
+    return scenario_gives(scenario, c->index, "keys.layout") || scenario_gives(scenario, c->index, "keys.range") ||
+           c->keys.integers;
+}
+
+// Whether the first keys of a file of text are all numbers, and lie within `span` of each other.
+static bool file_has_near_numbers(const KeySpace *keys, uint64_t span) {
+    Error ignored;
+    KeyBuffer *buffer = key_buffer_create(keys->profile.longest, &ignored);
+    if (buffer == NULL)
+        return false;
+    const KeyBatch batch = keyspace_run(keys, 0, min_u64(KEY_BATCH, keys->profile.count), buffer);
+    uint64_t lowest = UINT64_MAX, highest = 0;
+    bool numbers = true;
+    for (const Key *key = batch.text; numbers && key < batch.text + batch.count; key++) {
+        uint64_t id = 0;
+        numbers = key->length > keys->prefix_length && key->length - keys->prefix_length < ID_DIGITS;
+        for (size_t at = keys->prefix_length; numbers && at < key->length; at++) {
+            numbers = isdigit(key->bytes[at]);
+            id = 10 * id + key->bytes[at] % 16;
+        }
+        lowest = min_u64(lowest, id);
+        highest = max_u64(highest, id);
+    }
+    free(buffer);
+    return numbers && highest - lowest < span;
+}
+
+static bool ids_may_be_dense(const Contender *contender) {
+    const Case *c = &contender->hardest;
+    return !ids_are_described(contender->scenario, c) &&
+           (c->key_file == NULL || file_has_near_numbers(&contender->keys, DENSE_BITS_A_KEY_MOST * contender->rows));
 }
 
 // A bitmap's size and the hashCode idiom's rate follow from the very ids, so they enter unasked only on ids that the
 // user described; the default, dense ids, would flatter them. No filter at all can meet only a goal on traffic.
-static bool enters_unasked(const Scenario *scenario, const Case *c, const FilterPlan *plan) {
-    const bool ids_given = scenario_gives(scenario, c->index, "keys.layout") ||
-                           scenario_gives(scenario, c->index, "keys.range") || c->keys.integers;
+static bool enters_unasked(const Scenario *scenario, const Case *c, const FilterPlan *plan, uint64_t rows) {
     if (strcmp(c->filter.type->name, "bitmap") == 0)
-        return ids_given;
+        return ids_are_described(scenario, c) && plan->bytes <= tried_bytes_most(&c->goal, rows);
     if (strcmp(c->filter.type->name, "none") == 0)
         return isnan(c->goal.max_fpr) && goal_on_traffic(&c->goal);
     return !isnan(filter_model(plan, 1)) || (c->filter.type->traits & FILTER_PLUGIN) != 0;
@@ -113,7 +150,7 @@ static bool admit(Contender *contender, bool listed) {
             continue; // the search may find a size that it can have, or else its row says why not
         }
         const char *lacking = lack(&c, contender->conditions[i].added, &plan, listed);
-        if (!listed && (lacking != NULL || !enters_unasked(contender->scenario, &c, &plan)))
+        if (!listed && (lacking != NULL || !enters_unasked(contender->scenario, &c, &plan, contender->rows)))
             return false;
         contender->possible = lacking == NULL;
         note_add(contender->row.note, "%s", lacking != NULL ? lacking : "");
@@ -161,6 +198,7 @@ Contender *contenders_make(const Scenario *scenario, size_t *count, Error *error
     for (size_t i = 0; i < all; i++) {
         table_blank(&tune_table, &contenders[i].row);
         contenders[i].goal_borrowed = borrows_goal(&contenders[i]);
+        contenders[i].ids_may_be_dense = ids_may_be_dense(&contenders[i]);
         if (admit(&contenders[i], scenario_gives(scenario, 0, "filters")))
             contenders[(*count)++] = contenders[i];
     }
@@ -169,6 +207,16 @@ Contender *contenders_make(const Scenario *scenario, size_t *count, Error *error
     free(contenders);
     error_set(error, ERROR_INPUT, "tune needs a goal: give --fpr, or a section such as 'goal: {max_fpr: 1%%}'");
     return NULL;
+}
+
+bool contender_sized_by_ids(const Contender *contender) {
+    KeyProfile wider = contender->keys.profile;
+    wider.id_range = min_u64(wider.id_range, UINT64_C(1) << 62) + 4096;
+    const FilterPlan *own = &contender->pick.plan;
+    FilterPlan plan;
+    Error ignored;
+    return filter_model(own, (double)contender->rows) == 0 &&
+           (!filter_plan(&own->spec, &wider, contender->hardest.seed, &plan, &ignored) || plan.bytes != own->bytes);
 }
 
 void contender_case(const Contender *contender, uint64_t index, const FilterSpec *spec, Case *c) {

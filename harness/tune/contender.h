@@ -9,8 +9,8 @@ enum { CONTENDERS_MOST = 200, CONDITIONS_MOST = 200 };
 // A configuration, and what the model says of it.
 typedef struct {
     FilterPlan plan;
-    uint64_t bytes; // with all the keys in
-    double rate;
+    uint64_t bytes;   // with all the keys in
+    double rate;      // on the server where it is highest, and corrected by measurement
     unsigned variant; // which values of the searched settings it has
 } Pick;
 
@@ -21,6 +21,20 @@ typedef struct {
     double max_fpr;
 } Condition;
 
+// How much may be spent on one contender. None of it is read from a clock, so that a search repeats exactly.
+typedef struct {
+    uint64_t most_keys, most_probes, most_bytes;
+    unsigned seeds;   // of traffic, at least
+    double seeds_s;   // more are run if they fit in this time, by the simulator's estimate
+    double rate_step; // the rate that the traffic allows is found to within this factor
+    unsigned jobs;
+    uint64_t final_probes; // a finalist's most_probes
+    double traffic_hint;   // the rate at which another filter's search under traffic ended; or NAN
+} Effort;
+
+// What a finalist's effort comes to in each minute of --time.
+enum { FINAL_PROBES_A_MINUTE = 400000000 };
+
 typedef struct {
     const Scenario *scenario;
     Condition conditions[CONDITIONS_MOST]; // its cases: each setup and each point of the other sweeps
@@ -30,18 +44,27 @@ typedef struct {
     size_t forms[CONDITIONS_MOST]; // of the conditions whose keys look alike, the one with the most
     size_t form_count;
     KeySpace keys;
-    uint64_t rows; // the most keys that it must hold
+    uint64_t rows;         // the most keys that it must hold
+    bool ids_may_be_dense; // no bitmap takes part, since the scenario does not say if they are
 
     bool possible; // it has a pick; if not, row.note says why
     Pick pick;
     FilterSpec spelled;       // the pick, in the plainest settings that give it
     double correction;        // what measurement has shown the model's rate must be multiplied by
     uint64_t failed_variants; // a bit for each that refused or lost a key
-    double traffic_rate;      // the highest rate found to meet the goals on traffic; else NAN
+    Estimate measured;        // the pick's rate, on the server and the form of keys where it is highest
+    double traffic_rate;      // where the search under traffic ended, if it went under the goal's rate; else NAN
     const char *binding_setup;
-    bool final; // it has had a finalist's effort
+    bool final;   // it has had a finalist's effort
+    bool hopeful; // it is unproven only for want of that effort's probes
     TuneRow row;
 } Contender;
+
+// The largest table that the search tries. A design that needs 256 bits a key is larger than the keys themselves, and
+// without a limit one whose rate falls slowly, or not at all, would be given terabytes.
+static inline uint64_t tried_bytes_most(const Goal *goal, uint64_t rows) {
+    return max_u64(max_u64(16000000, 32 * rows), goal->max_memory != COUNT_UNSET ? goal->max_memory : 0);
+}
 
 // Groups the scenario's cases by filter. Of the filters that the user did not list, it leaves out those that cannot do
 // what the scenario needs. Release them with free(). NULL on failure.
@@ -53,7 +76,10 @@ void contender_case(const Contender *contender, uint64_t index, const FilterSpec
 // The contender as it would be if the case of one of its `forms` were the hardest.
 bool contender_on_form(const Contender *contender, size_t form, Contender *changed, Error *error);
 
-// Whether people can use it as it is: a twin of a library, or their own plug-in.
+// Whether its size follows from the range of the ids, as a bitmap's does.
+bool contender_sized_by_ids(const Contender *contender);
+
+// Whether people can use it as it is: a twin of a library, a bitmap, or their own plug-in.
 static inline bool contender_deployable(const Contender *contender) {
     const FilterType *type = contender->hardest.filter.type;
     return type->production_call != NULL || (type->traits & FILTER_PLUGIN) != 0;

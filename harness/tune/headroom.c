@@ -2,6 +2,7 @@
 #include "harness/tune/headroom.h"
 
 #include "harness/tune/replica.h"
+#include "harness/tune/search.h"
 
 enum { REPLICA_KEYS = 250000, PROBES_MOST = 2000000, STEPS_PER_TIME = 200, PROBED_STEPS_PER_TIME = 10 };
 
@@ -13,17 +14,17 @@ static double rate_limit(const Contender *contender) {
     if (!goal_on_traffic(goal))
         return goal->max_fpr;
     const double own = fmax(contender->pick.rate, isnan(contender->row.fpr_model) ? contender->row.fpr_high : 0);
-    return fmin(goal->max_fpr, isnan(contender->traffic_rate) ? own : contender->traffic_rate);
+    return fmin(goal->max_fpr, own);
 }
 
 // The first key count above `low`, and at most `high`, at which the model passes the limit; or COUNT_UNSET.
 static uint64_t model_breaks(const Contender *contender, uint64_t low, uint64_t high) {
     const double limit = rate_limit(contender) / fmax(1, contender->correction);
-    if (!(filter_model(&contender->pick.plan, (double)high) > limit))
+    if (!(search_model(&contender->pick.plan, (double)high) > limit))
         return COUNT_UNSET;
     while (low + 1 < high) {
         const uint64_t middle = low + (high - low) / 2;
-        *(filter_model(&contender->pick.plan, (double)middle) > limit ? &high : &low) = middle;
+        *(search_model(&contender->pick.plan, (double)middle) > limit ? &high : &low) = middle;
     }
     return high;
 }
@@ -41,7 +42,7 @@ static uint64_t find_break(Replica *replica, const Contender *contender, uint64_
     if (!isnan(contender->row.fpr_model) || isnan(rate_limit(contender)))
         return model_breaks(contender, before, full_keys(replica));
     Snapshot state;
-    replica_measure(replica, contender, PROBES_MOST, precision, &state);
+    replica_measure(replica, contender, PROBES_MOST, precision, NAN, &state);
     return state.fpr > rate_limit(contender) ? before + 1 : COUNT_UNSET;
 }
 
@@ -66,19 +67,9 @@ static bool grow_watching(Replica *replica, Contender *contender, uint64_t end, 
     return trial_grow_to(trial, end, &(Sink){0}, error);
 }
 
-// Whether its size follows from the range of the ids, as a bitmap's does. It then has room for just those.
-static bool sized_by_ids(const Contender *contender) {
-    KeyProfile wider = contender->keys.profile;
-    wider.id_range = min_u64(wider.id_range, UINT64_C(1) << 62) + 4096;
-    FilterPlan plan;
-    Error ignored;
-    return !filter_plan(&contender->pick.plan.spec, &wider, contender->hardest.seed, &plan, &ignored) ||
-           (contender->row.fpr_model == 0 && plan.bytes != contender->pick.plan.bytes);
-}
-
 static HeadroomRow measure_mark(Replica *replica, Contender *contender, double times) {
     Snapshot state;
-    replica_measure(replica, contender, PROBES_MOST, precision, &state);
+    replica_measure(replica, contender, PROBES_MOST, precision, NAN, &state);
     const uint64_t keys = count_from(ceil(times * (double)contender->rows));
     if (state.fpr_low > rate_limit(contender)) // a few keys may be far worse than the model's mean
         contender->row.breaks_at_keys = min_u64(contender->row.breaks_at_keys, keys);
@@ -94,8 +85,10 @@ bool headroom_measure(Contender *contender, uint64_t most_bytes, Headroom *headr
         contender->row.breaks_at_keys = contender->rows + 1;
         return true;
     }
-    if (sized_by_ids(contender)) {
-        contender->row.breaks_at_keys = contender->keys.profile.id_range + 1;
+    if (contender_sized_by_ids(contender)) {
+        const KeyProfile *ids = &contender->keys.profile;
+        contender->row.highest_id = ids->id_first + ids->id_range - 1;
+        contender->row.breaks_at_keys = keyspace_rows_in_range(&contender->keys) + 1;
         return true;
     }
     Replica replica;

@@ -1,6 +1,8 @@
 // The heat map and the frontier.
 #include "harness/tune/maps.h"
 
+#include <stdlib.h>
+
 #include "harness/tune/search.h"
 
 enum { HEAT_COLUMNS = 13, HEAT_ROWS = 13, FRONTIER_HALF = 7 };
@@ -9,7 +11,7 @@ static ModelRow row_of(const Contender *contender, const Pick *pick) {
     const FilterPlan *plan = &pick->plan;
     return (ModelRow){8 * (double)pick->bytes / (double)contender->rows, plan->hashes > 0 ? plan->hashes : COUNT_UNSET,
                       plan->fingerprint_bits > 0 ? plan->fingerprint_bits : COUNT_UNSET,
-                      filter_model(plan, (double)contender->rows)};
+                      search_model(plan, (double)contender->rows)};
 }
 
 // A library that takes only a capacity and a rate has the hash count of that rate, and any size by its capacity.
@@ -63,15 +65,34 @@ size_t maps_heat(const Contender *contender, ModelRow rows[MAP_ROWS_MOST]) {
     return count > 1 ? count : 0;
 }
 
+static int compare_sizes(const void *first, const void *second) {
+    const ModelRow *a = first, *b = second;
+    return a->bits_per_key != b->bits_per_key
+               ? (a->bits_per_key > b->bits_per_key) - (a->bits_per_key < b->bits_per_key)
+               : (int)b->chosen - (int)a->chosen;
+}
+
+// Each point is the answer that the search would give for that rate.
 size_t maps_frontier(const Contender *contender, double centre_rate, ModelRow rows[MAP_ROWS_MOST]) {
-    size_t count = 0;
-    FilterSpec spec = contender->pick.plan.spec;
-    for (int step = FRONTIER_HALF; step >= -FRONTIER_HALF && !isnan(spec.fpr) && search_has_size(contender); step--) {
+    rows[0] = row_of(contender, &contender->pick);
+    rows[0].chosen = 1;
+    if (!(rows[0].fpr_model > 0))
+        return 0;
+    size_t count = 1, kept = 0;
+    const double most_bits = FRONTIER_SPAN * rows[0].bits_per_key;
+    for (int step = FRONTIER_HALF; step >= -FRONTIER_HALF; step--) {
         Pick pick;
         Error error;
-        spec.fpr = ldexp(centre_rate, step);
-        if (spec.fpr < 0.5 && search_plan(contender, &spec, &pick, &error) && row_of(contender, &pick).fpr_model > 0)
-            rows[count++] = row_of(contender, &pick);
+        const double rate = ldexp(centre_rate, step);
+        if (rate >= 0.5)
+            continue;
+        if (!search_by_rate(contender, rate, &pick, &error) || row_of(contender, &pick).bits_per_key > most_bits)
+            break;
+        rows[count++] = row_of(contender, &pick);
     }
-    return count;
+    qsort(rows, count, sizeof *rows, compare_sizes);
+    for (size_t i = 0; i < count; i++)
+        if (kept == 0 || rows[i].chosen || rows[i].fpr_model < rows[kept - 1].fpr_model)
+            rows[kept++] = rows[i];
+    return kept;
 }

@@ -1,6 +1,10 @@
 // A contender's pick, built for real.
 #include "harness/tune/replica.h"
 
+// Clearing a sparse table takes longer than its few keys do, so the time that `most_rows` stands for limits its size
+// too.
+enum { BYTES_WORTH_BUILDING = 64000000, BYTES_WORTH_A_KEY = 32 };
+
 // The pick's case at 1 / `divisor` of its size. False where the filter does not shrink with its capacity, or has no
 // model to scale the result by.
 static bool shrink(const Contender *contender, uint64_t divisor, Case *c) {
@@ -17,6 +21,12 @@ static bool shrink(const Contender *contender, uint64_t divisor, Case *c) {
         c->keys.count = divide_up(contender->rows, divisor);
         c->keys.growth = 1;
     }
+    // A bitmap has no rate to scale, so some of a file's ids will do, in a table of full size.
+    if (contender_sized_by_ids(contender)) {
+        if (c->key_file == NULL && c->keys.range != COUNT_UNSET)
+            c->keys.range = divide_up(c->keys.range, divisor);
+        return true;
+    }
     KeySpace keys;
     FilterPlan plan;
     const bool scalable = !isnan(filter_model(full, 1)) || (spec->type->traits & FILTER_TAKES_CAPACITY) != 0;
@@ -29,7 +39,9 @@ bool replica_build(Replica *replica, const Contender *contender, uint64_t most_r
     // A power of two, so that a design which rounds its size to one has the same load at both sizes.
     const uint64_t bytes = trial_peak_bytes(&contender->pick.plan, contender->rows * times);
     uint64_t divisor = 1;
-    while (contender->rows / divisor > most_rows || bytes / divisor > most_bytes)
+    const uint64_t worth_bytes =
+        min_u64(most_bytes, max_u64(BYTES_WORTH_BUILDING, BYTES_WORTH_A_KEY * most_rows * times));
+    while (contender->rows / divisor > most_rows || bytes / divisor > worth_bytes)
         divisor *= 2;
     Case full = contender->hardest;
     full.filter = contender->pick.plan.spec;
@@ -59,16 +71,17 @@ uint64_t replica_full_bytes(const Replica *replica, const Contender *contender, 
                             : count_from((double)contender->pick.plan.bytes * (double)bytes / (double)planned);
 }
 
-void replica_measure(Replica *replica, const Contender *contender, uint64_t most_probes, double precision,
+void replica_measure(Replica *replica, const Contender *contender, uint64_t most_probes, double precision, double limit,
                      Snapshot *snapshot) {
     Trial *trial = &replica->trial;
+    const double full = filter_model(&contender->pick.plan, (double)trial->end * replica->scale),
+                 own = filter_stats(trial->filter).fpr_model,
+                 ratio = replica->scale != 1 && own > 0 && full >= 0 ? full / own : 1;
     const Probes probes = {keyspace_source(&trial->keys, KEY_ABSENT, min_u64(most_probes, trial->keys.absent_most)),
-                           precision};
+                           precision, .limit = limit / ratio};
     trial_snapshot(trial, &probes, snapshot);
     if (replica->scale == 1)
         return;
-    const double full = filter_model(&contender->pick.plan, (double)trial->end * replica->scale);
-    const double ratio = snapshot->fpr_model > 0 && full >= 0 ? full / snapshot->fpr_model : 1;
     snapshot->fpr = fmin(1, snapshot->fpr * ratio);
     snapshot->fpr_low = fmin(1, snapshot->fpr_low * ratio);
     snapshot->fpr_high = fmin(1, snapshot->fpr_high * ratio);

@@ -15,9 +15,9 @@ typedef struct {
 bool replica_build(Replica *replica, const Contender *contender, uint64_t most_rows, uint64_t most_bytes,
                    uint64_t times, Error *error);
 
-// Probes it until the rate is within `precision`, or `most_probes` are spent. The rates and bytes in the snapshot are
-// scaled to the full size, the former by the ratio of the two models.
-void replica_measure(Replica *replica, const Contender *contender, uint64_t most_probes, double precision,
+// Probes it until the rate is within `precision` and clear of any `limit`, or `most_probes` are spent. The rates and
+// bytes in the snapshot are scaled to the full size, the former by the ratio of the two models.
+void replica_measure(Replica *replica, const Contender *contender, uint64_t most_probes, double precision, double limit,
                      Snapshot *snapshot);
 
 // The pick's bytes at full size when the replica has grown to `bytes`.

@@ -2,12 +2,12 @@
 #include "harness/tune/results.h"
 
 static const Column tune_columns[] = {
-    {COLUMN(TuneRow, meets_goal, COLUMN_COUNT), "Meets the goal", "1 or 0."},
+    JUDGEMENT_COLUMNS(TuneRow),
     {COLUMN(TuneRow, recommended, COLUMN_COUNT), "Recommended",
      "1 for the best that can be deployed as it is, or for the best of all if none can."},
     {COLUMN(TuneRow, binds, COLUMN_TEXT), "Misses by",
-     "Why it misses: memory; rate; traffic, which no smaller rate helps; rejects, for keys that exist; or design, "
-     "when it cannot do what the scenario needs."},
+     "Why it misses: memory; rate; traffic, which no smaller rate helps; redis, which cannot keep up; rejects, for "
+     "keys that exist; or design, when it cannot do what the scenario needs."},
     {COLUMN(TuneRow, keys, COLUMN_COUNT), "Keys", "The most that it must hold, after growth and inserts."},
     {COLUMN(TuneRow, bytes, COLUMN_BYTES), "Memory", "The table, with that many keys."},
     {COLUMN(TuneRow, bits_per_key, COLUMN_NUMBER), "Bits a key", "The table's bits over `keys`."},
@@ -19,9 +19,13 @@ static const Column tune_columns[] = {
     {COLUMN(TuneRow, fpr_low, COLUMN_SHARE), "Rate, at least", "The lower end of its 95% interval."},
     {COLUMN(TuneRow, fpr_high, COLUMN_SHARE), "Rate, at most", "The upper end."},
     {COLUMN(TuneRow, fpr_model, COLUMN_SHARE), "Model's rate", "What the design's analytic model expects."},
+    {COLUMN(TuneRow, other_server, COLUMN_TEXT), "Other server",
+     "One that takes the same call and sizes the filter otherwise. The goal must hold there too."},
+    {COLUMN(TuneRow, other_server_fpr, COLUMN_SHARE), "Rate on the other server",
+     "Measured on a filter of the size that it would make."},
     {COLUMN(TuneRow, evidence, COLUMN_TEXT), "Evidence",
      "measured: on all the keys. scaled: on `measured_keys`, in a filter as much smaller. model: the rate is too small "
-     "to prove in the time, so the model's is trusted, and the probes only agree with it."},
+     "to prove in the time, and the probes only agree with the model's. That never proves a max_fpr."},
     {COLUMN(TuneRow, measured_keys, COLUMN_COUNT), "Keys measured", "Keys in the filter that was probed."},
     {COLUMN(TuneRow, probes, COLUMN_COUNT), "Probes", "Distinct absent keys looked up."},
     {COLUMN(TuneRow, false_positives, COLUMN_COUNT), "False positives", "Probes that tested present."},
@@ -33,17 +37,32 @@ static const Column tune_columns[] = {
      "Keys in the filter that was timed. A larger one is slower."},
     {COLUMN(TuneRow, db_qps_peak, COLUMN_NUMBER), "Peak database queries a second",
      "The worst of all setups and seeds."},
-    {COLUMN(TuneRow, latency_p99_ms, COLUMN_NUMBER), "p99 latency (ms)", "Likewise."},
-    {COLUMN(TuneRow, failed_share, COLUMN_SHARE), "Reads that fail", "Likewise."},
-    {COLUMN(TuneRow, wrongly_rejected, COLUMN_COUNT), "Wrongly rejected", "Likewise."},
+    {COLUMN(TuneRow, latency_p99_ms, COLUMN_NUMBER), "p99 latency (ms)",
+     "Likewise, of users' reads over the whole run."},
+    {COLUMN(TuneRow, failed_share, COLUMN_SHARE), "Users' reads that fail", "Likewise."},
+    {COLUMN(TuneRow, latency_p99_worst_ms, COLUMN_NUMBER), "p99 latency, at worst (ms)",
+     "Likewise, over the worst goal.window. The goal limits this one."},
+    {COLUMN(TuneRow, failed_share_worst, COLUMN_SHARE), "Users' reads that fail, at worst", "Likewise."},
+    {COLUMN(TuneRow, cache_load_peak, COLUMN_SHARE), "Redis's load",
+     "The work that Redis is asked for in its busiest second, as a share of what it can do."},
+    {COLUMN(TuneRow, wrongly_rejected, COLUMN_COUNT), "Wrongly rejected", "The most in any setup and seed."},
     {COLUMN(TuneRow, traffic_seeds, COLUMN_COUNT), "Seeds simulated", "For each setup."},
+    {COLUMN(TuneRow, lucky_ids, COLUMN_COUNT), "Attacker's ids that pass",
+     "Where an attacker repeats ids, how many were let past the filter in the simulation: the chance of more is at "
+     "most 1 in 1,000. For an adaptive one, 1 if it may find any."},
     {COLUMN(TuneRow, fpr_within_memory, COLUMN_SHARE), "Best rate within the memory",
      "When memory binds: the model's rate for the best that fits `max_memory`."},
     {COLUMN(TuneRow, breaks_at_keys, COLUMN_COUNT), "Keys at which the goal breaks",
      "For the best and the recommended. Empty if it still holds at 10 times the keys."},
+    {COLUMN(TuneRow, highest_id, COLUMN_COUNT), "Highest id",
+     "For a bitmap that is the best or the recommended: the last id that it has a bit for."},
+    {COLUMN(TuneRow, dense_range, COLUMN_COUNT), "Range for a bitmap",
+     "Where the ids could be dense but the scenario does not say: a bitmap is smaller if their range is under this."},
     {COLUMN(TuneRow, shards, COLUMN_COUNT), "Shards", "Filters of the real library that it takes; `call` makes each."},
     {COLUMN(TuneRow, settings, COLUMN_TEXT), "Settings", "The filter, as a scenario spells it."},
-    {COLUMN(TuneRow, call, COLUMN_TEXT), "Call", "For a twin, what creates this filter in production."},
+    {COLUMN(TuneRow, call, COLUMN_TEXT), "Call", "For a twin or a bitmap, what creates this filter in production."},
+    {COLUMN(TuneRow, call_reason, COLUMN_TEXT), "Why these numbers",
+     "Why the call's capacity and rate differ from the key count and the goal."},
     {COLUMN(TuneRow, note, COLUMN_TEXT), "Note", "A warning, or why the row has no figures."},
 };
 
@@ -62,7 +81,8 @@ static const Column model_columns[] = {
     {COLUMN(ModelRow, bits_per_key, COLUMN_NUMBER), "Bits a key", "The table's bits over the keys."},
     {COLUMN(ModelRow, hashes, COLUMN_COUNT), "Hashes", "Positions for each key."},
     {COLUMN(ModelRow, fingerprint_bits, COLUMN_COUNT), "Fingerprint bits", "The width of a fingerprint."},
-    {COLUMN(ModelRow, fpr_model, COLUMN_SHARE), "Model's rate", "What the design's analytic model expects."},
+    {COLUMN(ModelRow, fpr_model, COLUMN_SHARE), "Model's rate",
+     "What the design's analytic model expects, on the server where that is highest."},
     {COLUMN(ModelRow, chosen, COLUMN_COUNT), "Chosen", "1 for the configuration that was chosen."},
 };
 
@@ -74,5 +94,5 @@ const Table headroom_table = {"headroom",
 const Table heatmap_table = {
     "heatmap", "The recommended design's model: one row for each size and hash count or fingerprint width.",
     model_columns, LENGTH(model_columns)};
-const Table frontier_table = {"frontier", "Each design's model: one row for each size.", model_columns,
-                              LENGTH(model_columns)};
+const Table frontier_table = {"frontier", "Each design at its smallest for a range of rates, by its model.",
+                              model_columns, LENGTH(model_columns)};

@@ -3,6 +3,7 @@
 
 #include "base/table.h"
 #include "filters/filter.h"
+#include "harness/scenario/verdict.h"
 
 // The words of `evidence`.
 #define EVIDENCE_MEASURED "measured"
@@ -13,26 +14,32 @@
 #define BINDS_MEMORY "memory"
 #define BINDS_RATE "rate"
 #define BINDS_TRAFFIC "traffic"
+#define BINDS_REDIS "redis"
 #define BINDS_REJECTS "rejects"
 #define BINDS_DESIGN "design"
 
 typedef struct {
-    uint64_t meets_goal, recommended;
+    Judgement judgement;
+    uint64_t recommended;
     char binds[12];
     uint64_t keys, bytes;
     double bits_per_key;
     uint64_t hashes, fingerprint_bits, bucket_size;
     double fpr, fpr_low, fpr_high, fpr_model;
+    char other_server[16];
+    double other_server_fpr;
     char evidence[12];
     uint64_t measured_keys, probes, false_positives;
     double lookup_ns, batch_lookup_ns;
     uint64_t timed_keys;
     double db_qps_peak, latency_p99_ms, failed_share;
-    uint64_t wrongly_rejected, traffic_seeds;
+    double latency_p99_worst_ms, failed_share_worst, cache_load_peak;
+    uint64_t wrongly_rejected, traffic_seeds, lucky_ids;
     double fpr_within_memory;
-    uint64_t breaks_at_keys, shards;
+    uint64_t breaks_at_keys, highest_id, dense_range, shards;
     char settings[200];
     char call[FILTER_CALL_BYTES];
+    char call_reason[NOTE_BYTES];
     char note[NOTE_BYTES];
 } TuneRow;
 

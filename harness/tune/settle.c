@@ -1,86 +1,27 @@
-// Settles one contender's rate and memory.
+// Settles one contender's rate and memory, and gets its verdict.
 #include "harness/tune/settle.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#include "base/statistics.h"
-#include "harness/tune/replica.h"
+#include "harness/tune/pick_row.h"
+#include "harness/tune/proof.h"
 #include "harness/tune/search.h"
 
 enum { ATTEMPTS_MOST = 8, PROBES_OF_A_MISS = 1000000 };
 
-static const double finest_precision = 0.015, coarsest_proof = 0.1;
-static const double goal_share = 0.98; // the measured upper bound must be under this share of the goal
+// Queues build up in Redis from about this load on.
+static const double redis_full = 0.95;
 
-// How precise a measurement of about this rate can be within the probes.
-static double reachable_precision(const Contender *contender, const Effort *effort, double rate) {
-    const double probes = (double)min_u64(effort->most_probes, contender->keys.absent_most);
-    return fmax(finest_precision, NORMAL_95 / sqrt(probes * rate));
-}
+// What is known of one pick.
+typedef struct {
+    bool reachable;        // the model finds a pick for the aim
+    Simulation simulation; // it holds where there is no traffic
+    double missing_share;  // of the keys, which it refused or lost
+    bool model_is_low;     // the probes contradict a rate that the simulation relied on
+} Attempt;
 
-// The model's rate to aim for. It leaves room for the interval and for the luck of one measurement; and, where keys
-// are few, for three standard deviations between one set of keys and another. That deviation is under
-// sqrt(bits a key / keys) for every design: blocked Bloom comes nearest, and plain Bloom has about a third of it.
-static double aim(const Contender *contender, const Effort *effort) {
-    const double goal = contender->hardest.goal.max_fpr;
-    if (isnan(goal))
-        return 1;
-    const double precision = reachable_precision(contender, effort, goal);
-    const double deviation = sqrt(-1.44 * log2(goal) / (double)contender->rows);
-    const double for_proof = goal_share / (1 + 1.7 * (precision <= coarsest_proof ? precision : finest_precision));
-    return goal * fmin(for_proof, 1 / (1 + 3 * deviation));
-}
-
-static void append_given(const SettingTable *table, const void *values, char *text, size_t size) {
-    for (const Setting *setting = table->settings; setting < table->settings + table->count; setting++) {
-        const Value value = setting_load(setting, values);
-        if (setting->kind < SETTING_TEXT && setting_is_set(setting, value) &&
-            value.count != setting_default(setting).count)
-            text_append(text, size, ", %s: %s", setting->name, setting_spell(setting, value).text);
-    }
-}
-
-static uint64_t unless_zero(uint64_t value) { return value == 0 ? COUNT_UNSET : value; }
-
-// A fingerprint width says more than the odd rate that happened to lead to it.
-static FilterSpec plainest(const Contender *contender) {
-    const Pick *pick = &contender->pick;
-    FilterSpec spec = pick->plan.spec;
-    spec.fpr = NAN;
-    Pick same;
-    Error ignored;
-    const bool by_width =
-        search_has_size(contender) &&
-        filter_spec_assign(&spec, "fingerprint_bits", text_number(pick->plan.fingerprint_bits).text, &ignored) &&
-        search_plan(contender, &spec, &same, &ignored) && same.bytes == pick->bytes;
-    return by_width ? spec : pick->plan.spec;
-}
-
-static void describe_pick(Contender *contender) {
-    const FilterPlan *plan = &contender->pick.plan;
-    contender->spelled = plainest(contender);
-    const FilterSpec *spec = &contender->spelled;
-    TuneRow *row = &contender->row;
-    row->keys = contender->rows;
-    row->bytes = contender->pick.bytes;
-    row->hashes = unless_zero(plan->hashes);
-    row->fingerprint_bits = unless_zero(plan->fingerprint_bits);
-    row->bucket_size = unless_zero(plan->bucket_size);
-    row->fpr_model = filter_model(plan, (double)contender->rows);
-    snprintf(row->note, sizeof row->note, "%s", plan->note);
-    if (contender->goal_borrowed)
-        note_add(row->note,
-                 "it is held to the lowest max_fpr of any case at the most keys of any, so a smaller one may do");
-    snprintf(row->settings, sizeof row->settings, "{type: %s", spec->type->name);
-    append_given(&filter_settings, spec, row->settings, sizeof row->settings);
-    append_given(&spec->type->settings, spec->own, row->settings, sizeof row->settings);
-    text_append(row->settings, sizeof row->settings, "}");
-    if (spec->type->production_call != NULL) {
-        spec->type->production_call(plan, row->call);
-        row->shards = max_u64(1, plan->shards);
-    }
-}
+static const Attempt fresh_attempt = {.simulation = {.holds = true}};
 
 // Chooses the pick. False if even the model finds none that meets the rate, or that can be planned at all.
 static bool choose(Contender *contender, double rate) {
@@ -91,7 +32,7 @@ static bool choose(Contender *contender, double rate) {
                                                 : search_by_rate(contender, rate, &pick, &error);
     if (pick.plan.spec.type != NULL) {
         contender->pick = pick;
-        describe_pick(contender);
+        pick_row_fill(contender);
     } else if (contender->pick.plan.spec.type == NULL) {
         contender->possible = false;
         note_add(contender->row.note, "%s", error.message);
@@ -99,15 +40,75 @@ static bool choose(Contender *contender, double rate) {
     return met;
 }
 
-static void conclude(Contender *contender, const char *binds) {
+// A model that is over the goal is believed where the probes cannot tell. One that is under it proves nothing.
+static Estimate rate_to_judge(const Contender *contender) {
+    const double goal = contender->hardest.goal.max_fpr, model = contender->pick.rate;
+    const Estimate measured = contender->measured;
+    const bool by_model = model > goal && measured.low <= goal && measured.high >= model;
+    return by_model ? (Estimate){model, model, measured.high} : measured;
+}
+
+static Judgement judge_filter(const Contender *contender, const Attempt *attempt) {
+    Goal goal = contender->hardest.goal;
+    Achieved achieved = achieved_nothing();
+    achieved.unfit = !contender->possible;
+    if (contender->possible) {
+        achieved.fpr = rate_to_judge(contender);
+        achieved.bytes = (double)contender->row.bytes;
+        achieved.wrongly_rejected = attempt->missing_share > 0;
+        achieved.doubts.thin_margin =
+            !attempt->reachable && proof_with_other_keys(contender, contender->pick.rate) > goal.max_fpr;
+    }
+    if (attempt->model_is_low)
+        goal.max_fpr = fmin(goal.max_fpr, contender->pick.rate);
+    return verdict_judge(&goal, &achieved);
+}
+
+static const char *what_binds(const Contender *contender, const Attempt *attempt) {
+    const TuneRow *row = &contender->row;
+    const Goal *goal = &contender->hardest.goal;
+    const Simulation *simulation = &attempt->simulation;
+    if (!contender->possible)
+        return BINDS_DESIGN;
+    if (attempt->missing_share > 0 || (!simulation->holds && row->wrongly_rejected > 0))
+        return BINDS_REJECTS;
+    if (!simulation->holds) {
+        const bool by_rate = simulation->excess_passes > 1;
+        if (row->cache_load_peak >= redis_full && (!by_rate || case_filter_in_redis(&contender->hardest)))
+            return BINDS_REDIS;
+        return by_rate ? BINDS_RATE : BINDS_TRAFFIC;
+    }
+    if (rate_to_judge(contender).low > goal->max_fpr || attempt->model_is_low)
+        return BINDS_RATE;
+    return row->bytes > goal->max_memory ? BINDS_MEMORY : "";
+}
+
+// Says how to get the probes that a proof of the rate takes, if the finalists' are too few.
+static void ask_for_probes(const Contender *contender, const Effort *effort, char reason[NOTE_BYTES]) {
+    const double least = proof_probes_least(&contender->hardest.goal);
+    if (least > (double)contender->keys.absent_most)
+        text_append(reason, NOTE_BYTES, " (that takes %s absent keys, and keys.absent_file has %s)",
+                    text_count(ceil(least)).text, text_count((double)contender->keys.absent_most).text);
+    else if (!proof_is_possible(contender, effort->final_probes))
+        text_append(reason, NOTE_BYTES, " (give --time %.0fs or more)", ceil(60 * least / FINAL_PROBES_A_MINUTE) + 1);
+}
+
+static void conclude(Contender *contender, const Effort *effort, const Attempt *attempt) {
     const Goal *goal = &contender->hardest.goal;
     TuneRow *row = &contender->row;
-    if (!contender->possible)
-        binds = BINDS_DESIGN;
-    else if (binds == NULL && row->bytes > goal->max_memory)
-        binds = BINDS_MEMORY;
-    snprintf(row->binds, sizeof row->binds, "%s", binds != NULL ? binds : "");
-    row->meets_goal = binds == NULL;
+    const Judgement *on_traffic = &attempt->simulation.judgement;
+    row->judgement = judge_filter(contender, attempt);
+    const bool lacks_probes =
+        row->judgement.outcome == VERDICT_UNPROVEN && attempt->reachable && !attempt->model_is_low;
+    if (lacks_probes)
+        ask_for_probes(contender, effort, row->judgement.reason);
+    contender->hopeful =
+        lacks_probes && on_traffic->outcome <= VERDICT_MET && proof_is_possible(contender, effort->final_probes);
+    if (on_traffic->outcome > row->judgement.outcome)
+        row->judgement = *on_traffic;
+    else if (on_traffic->outcome == row->judgement.outcome)
+        note_add(row->judgement.reason, "%s", on_traffic->reason);
+    snprintf(row->binds, sizeof row->binds, "%s", what_binds(contender, attempt));
     row->recommended = 0;
     row->bits_per_key = contender->possible ? 8 * (double)row->bytes / (double)contender->rows : NAN;
     Pick within;
@@ -118,120 +119,75 @@ static void conclude(Contender *contender, const char *binds) {
 }
 
 void settle_by_model(Contender *contender, const Effort *effort) {
-    conclude(contender, contender->possible && choose(contender, aim(contender, effort)) ? NULL : BINDS_RATE);
+    Attempt attempt = fresh_attempt;
+    attempt.reachable = contender->possible && choose(contender, proof_aim(contender, effort));
+    const double rate = contender->pick.rate;
+    contender->measured = (Estimate){rate, rate, rate};
+    conclude(contender, effort, &attempt);
 }
 
-// Measures the pick on the keys of the contender's hardest case.
-static bool measure_keys(const Contender *contender, const Effort *effort, Snapshot *snapshot, Error *error) {
-    const Goal *goal = &contender->hardest.goal;
-    // A rate far under the goal needs no more probes than one at the goal.
-    const double enough = 1.5 * pow(NORMAL_95 / finest_precision, 2) / fmax(goal->max_fpr / 2, contender->pick.rate);
-    Replica replica;
-    const bool built = replica_build(&replica, contender, effort->most_keys, effort->most_bytes, 1, error);
-    if (built)
-        replica_measure(&replica, contender, min_u64(effort->most_probes, count_from(enough)), finest_precision,
-                        snapshot);
-    trial_close(&replica.trial);
-    return built;
-}
-
-// Measures the pick on each form of keys that its cases have, since a weak hash suits some and not others. The row
-// gets the worst.
-static bool measure(Contender *contender, const Effort *effort, double *missing_share, Error *error) {
-    TuneRow *row = &contender->row;
-    *missing_share = 0;
-    for (size_t form = 0; form < contender->form_count; form++) {
-        Contender on_form;
-        Snapshot snapshot;
-        if (!contender_on_form(contender, form, &on_form, error) ||
-            !search_plan(&on_form, &contender->pick.plan.spec, &on_form.pick, error) ||
-            !measure_keys(&on_form, effort, &snapshot, error))
-            return false;
-        *missing_share = fmax(*missing_share, (double)snapshot.false_negatives / (double)snapshot.keys);
-        row->bytes = max_u64(form > 0 ? row->bytes : 0, snapshot.bytes);
-        if (form > 0 && snapshot.fpr_high <= row->fpr_high)
-            continue;
-        row->fpr = snapshot.fpr;
-        row->fpr_low = snapshot.fpr_low;
-        row->fpr_high = snapshot.fpr_high;
-        row->measured_keys = snapshot.keys;
-        row->probes = snapshot.probes;
-        row->false_positives = snapshot.false_positives;
-        snprintf(row->evidence, sizeof row->evidence,
-                 snapshot.keys < on_form.rows ? EVIDENCE_SCALED : EVIDENCE_MEASURED);
-    }
+// Chooses a pick, simulates it and measures it. What surely misses already is not simulated.
+static bool try_pick(Contender *contender, Effort effort, Attempt *attempt, Error *error) {
+    const Case *c = &contender->hardest;
+    const double aim = proof_aim(contender, &effort);
+    *attempt = fresh_attempt;
+    attempt->reachable = choose(contender, aim);
+    if (!contender->possible)
+        return true;
+    const bool in_reach = attempt->reachable || contender->pick.rate <= c->goal.max_fpr;
+    if (in_reach && c->runs[EXPERIMENT_TRAFFIC] &&
+        !settle_traffic(contender, &effort, aim, &attempt->simulation, error))
+        return false;
+    pick_row_fill(contender);
+    if (!attempt->simulation.holds)
+        effort.most_probes = min_u64(effort.most_probes, PROBES_OF_A_MISS);
+    if (!proof_measure(contender, &effort, &attempt->missing_share, error))
+        return false;
+    contender->row.bytes = max_u64(contender->row.bytes, attempt->simulation.bytes);
     return true;
 }
 
-// Whether the measurement bears the pick out. If not, it corrects the model for the next attempt.
-static bool rate_holds(Contender *contender, const Effort *effort, double target) {
-    const double goal = contender->hardest.goal.max_fpr;
+// Holds the measurement against the model. True if the search has learned something, and should try again.
+static bool learn(Contender *contender, const Effort *effort, Attempt *attempt) {
     TuneRow *row = &contender->row;
-    if (isnan(goal) || row->fpr_high <= goal_share * goal)
-        return true;
-    const bool provable = reachable_precision(contender, effort, goal) <= coarsest_proof && row->false_positives > 0;
-    if (!provable && row->fpr_model <= target && row->fpr_low <= target) {
-        if (row->fpr_model > 0) // an exact design needs no proof
-            snprintf(row->evidence, sizeof row->evidence, EVIDENCE_MODEL);
-        return true;
+    if (attempt->missing_share > 0) {
+        note_add(row->note, "it refused or lost %s of the keys", text_share(attempt->missing_share).text);
+        contender->failed_variants |= UINT64_C(1) << contender->pick.variant;
+        return attempt->reachable;
     }
-    const double expected = contender->pick.rate;
-    contender->correction *= expected > 0 ? fmax(1.01, fmax(row->fpr, target * 1.01) / expected) : 1;
-    return false;
-}
-
-// What came of one pick.
-typedef struct {
-    const char *binds; // NULL if it meets the goal
-    bool retry;        // the search has learned something, and may now find a better one
-} Attempt;
-
-static Attempt reject_variant(Contender *contender, double missing_share, bool reachable) {
-    note_add(contender->row.note, "it refused or lost %s of the keys", text_share(missing_share).text);
-    contender->failed_variants |= UINT64_C(1) << contender->pick.variant;
-    return (Attempt){BINDS_REJECTS, reachable};
-}
-
-static const char *what_binds_under_traffic(const Contender *contender) {
-    if (contender->row.wrongly_rejected > 0)
-        return BINDS_REJECTS;
-    return search_has_size(contender) ? BINDS_TRAFFIC : BINDS_RATE;
-}
-
-// Chooses a pick, simulates it and measures it.
-static bool attempt(Contender *contender, Effort effort, Attempt *outcome, Error *error) {
-    const double target = aim(contender, &effort);
-    const bool reachable = choose(contender, target), has_traffic = contender->hardest.runs[EXPERIMENT_TRAFFIC];
-    if (!contender->possible)
-        return true;
-    bool traffic_met = true;
-    if (reachable && has_traffic && !settle_traffic(contender, &effort, target, &traffic_met, error))
+    if (!attempt->simulation.holds)
         return false;
-    describe_pick(contender);
-    if (!traffic_met)
-        effort.most_probes = min_u64(effort.most_probes, PROBES_OF_A_MISS);
-    double missing_share = 0;
-    if (!measure(contender, &effort, &missing_share, error)) {
-        contender->possible = false;
-        note_add(contender->row.note, "%s", error->message);
-        return error->kind == ERROR_UNFIT;
-    }
-    if (missing_share > 0)
-        *outcome = reject_variant(contender, missing_share, reachable);
-    else if (!traffic_met)
-        *outcome = (Attempt){what_binds_under_traffic(contender)};
-    else if (rate_holds(contender, &effort, target) && (reachable || !has_traffic))
-        *outcome = (Attempt){NULL};
-    else
-        *outcome = (Attempt){BINDS_RATE, reachable && search_has_size(contender)};
+    const Estimate measured = contender->measured;
+    const double expected = contender->pick.rate, goal = contender->hardest.goal.max_fpr;
+    const bool modelled = !isnan(row->fpr_model), contradicted = measured.low > expected;
+    const bool beyond_probes = row->lucky_ids != COUNT_UNSET && measured.high > proof_assumed_rate(contender);
+    attempt->model_is_low = beyond_probes && (contradicted || !modelled);
+    if (modelled && !contradicted && (beyond_probes || (measured.low <= goal && measured.high > goal)))
+        snprintf(row->evidence, sizeof row->evidence, EVIDENCE_MODEL);
+    // Where the aim was for a proof with these probes, a failed one counts against the model too.
+    const bool was_to_be_proved =
+        effort->most_probes == effort->final_probes && proof_is_possible(contender, effort->most_probes);
+    const bool must_shrink = !proof_is_clear(contender) && (contradicted || was_to_be_proved) && attempt->reachable &&
+                             search_has_size(contender);
+    if (!(must_shrink || attempt->model_is_low) || expected == 0)
+        return false;
+    const double seen = attempt->model_is_low && !modelled ? measured.high : measured.value;
+    contender->correction *= fmax(1.01, fmax(seen, must_shrink ? 1.01 * proof_aim(contender, effort) : 0) / expected);
     return true;
 }
 
 bool settle(Contender *contender, const Effort *effort, Error *error) {
-    Attempt outcome = {BINDS_RATE, .retry = true};
-    for (unsigned tries = 0; tries < ATTEMPTS_MOST && outcome.retry && contender->possible; tries++)
-        if (!attempt(contender, *effort, &outcome, error))
-            return false;
-    conclude(contender, outcome.binds);
+    Attempt attempt = fresh_attempt;
+    bool again = true;
+    for (unsigned tries = 0; tries < ATTEMPTS_MOST && again && contender->possible; tries++) {
+        if (!try_pick(contender, *effort, &attempt, error)) {
+            if (error->kind != ERROR_UNFIT)
+                return false;
+            contender->possible = false;
+            note_add(contender->row.note, "%s", error->message);
+        }
+        again = contender->possible && learn(contender, effort, &attempt);
+    }
+    conclude(contender, effort, &attempt);
     return true;
 }

@@ -15,8 +15,9 @@
 #include "harness/tune/write.h"
 
 // What a minute of `time_ns` buys.
-static const Effort first_effort = {.most_keys = 4000000, .most_probes = 25000000, .seeds = 3};
-static const Effort final_effort = {.most_keys = 120000000, .most_probes = 400000000, .seeds = 6};
+static const Effort first_effort = {.most_keys = 4000000, .most_probes = 25000000, .seeds = 3, .rate_step = 1.25};
+static const Effort final_effort = {
+    .most_keys = 120000000, .most_probes = FINAL_PROBES_A_MINUTE, .seeds = 6, .seeds_s = 2, .rate_step = 1.04};
 
 enum { TIMED_LOOKUPS = 50000, TIMED_ROUNDS = 3 };
 
@@ -41,17 +42,25 @@ static double excess(const Contender *contender) {
     const Goal *goal = &contender->hardest.goal;
     if (!contender->possible || strcmp(row->binds, BINDS_REJECTS) == 0)
         return contender->possible ? 1e300 : INFINITY;
-    const double on_traffic =
-        fmax(fmax(row->db_qps_peak / fmax(goal->max_db_qps, 1e-9), row->failed_share / fmax(goal->max_failed, 1e-9)),
-             row->latency_p99_ms * MILLISECOND_NS / (double)goal->max_p99_ns);
+    const double on_traffic = fmax(fmax(row->db_qps_peak / fmax(goal->max_db_qps, 1e-9),
+                                        row->failed_share_worst / fmax(goal_max_failed(goal), 1e-9)),
+                                   row->latency_p99_worst_ms * MILLISECOND_NS / (double)goal->max_p99_ns);
     const double on_rate = (isnan(row->fpr) ? row->fpr_model : row->fpr) / goal->max_fpr;
     return fmax(fmax(on_rate, (double)row->bytes / (double)goal->max_memory), goal_on_traffic(goal) ? on_traffic : 0);
 }
 
+typedef enum { STANDING_PROMISING, STANDING_UNPROVEN, STANDING_OVER_A_LIMIT } Standing;
+
+static Standing standing_of(const Contender *contender) {
+    if (contender->row.judgement.meets_goal || contender->hopeful)
+        return STANDING_PROMISING;
+    return contender->row.binds[0] == '\0' ? STANDING_UNPROVEN : STANDING_OVER_A_LIMIT;
+}
+
 static int compare_contenders(const void *first, const void *second) {
     const Contender *a = *(Contender *const *)first, *b = *(Contender *const *)second;
-    int order = compare_numbers((double)b->row.meets_goal, (double)a->row.meets_goal);
-    if (order == 0 && !a->row.meets_goal) // misses within 2% of each other are as near
+    int order = compare_numbers(standing_of(a), standing_of(b));
+    if (order == 0 && standing_of(a) == STANDING_OVER_A_LIMIT) // misses within 2% of each other are as near
         order = compare_numbers(round(log(excess(a)) * 50), round(log(excess(b)) * 50));
     else if (order == 0 && goal_on_memory_alone(&a->hardest.goal))
         order = compare_numbers(a->pick.rate, b->pick.rate);
@@ -64,7 +73,7 @@ static void rank(Contest *contest) {
     Contender *best = contest->ranked[0], *recommended = best;
     // No filter at all needs no library.
     for (size_t i = contest->count; best->row.bytes > 0 && i-- > 0;)
-        if (contest->ranked[i]->row.meets_goal && contender_deployable(contest->ranked[i]))
+        if (standing_of(contest->ranked[i]) == STANDING_PROMISING && contender_deployable(contest->ranked[i]))
             recommended = contest->ranked[i];
     contest->finalists = (Finalists){{best, recommended}, .count = recommended == best ? 1 : 2};
 }
@@ -72,10 +81,13 @@ static void rank(Contest *contest) {
 static Effort effort_for(const Contest *contest, const Effort *minute, unsigned at_once) {
     const Tuning *tuning = contest->tuning;
     const double minutes = (double)tuning->time_ns / (60.0 * SECOND_NS);
-    Effort effort = {
-        count_from((double)minute->most_keys * minutes) + 1, count_from((double)minute->most_probes * minutes) + 1,
-        machine_memory_available() / 10 * 8 / tuning->jobs,  minute->seeds,
-        (unsigned)max_u64(1, tuning->jobs / at_once),        NAN};
+    Effort effort = *minute;
+    effort.most_keys = count_from((double)minute->most_keys * minutes) + 1;
+    effort.most_probes = count_from((double)minute->most_probes * minutes) + 1;
+    effort.most_bytes = machine_memory_available() / 10 * 8 / tuning->jobs;
+    effort.jobs = (unsigned)max_u64(1, tuning->jobs / at_once);
+    effort.final_probes = count_from(FINAL_PROBES_A_MINUTE * minutes) + 1;
+    effort.traffic_hint = NAN;
     for (size_t i = 0; i < contest->count; i++)
         if (contest->ranked[i]->final)
             effort.traffic_hint = fmax(effort.traffic_hint, contest->ranked[i]->traffic_rate);
@@ -115,8 +127,10 @@ static bool settle_these(Contest *contest, Contender *const *contenders, size_t 
         effort_for(contest, final ? &final_effort : &first_effort, (unsigned)max_u64(1, contest->taking_count));
     const bool ok = run_stage(contest, final ? "proving the best" : "measuring each design", 0.45,
                               contest->tuning->jobs, settle_task, error);
-    for (size_t i = 0; i < contest->taking_count; i++)
+    for (size_t i = 0; i < contest->taking_count; i++) {
         chosen[i]->final = final;
+        chosen[i]->hopeful &= !final;
+    }
     contest->taking_part = NULL;
     return ok;
 }
@@ -132,7 +146,7 @@ static bool scout_traffic(Contest *contest, Error *error) {
 static bool headroom_task(void *context, uint64_t index, Error *error) {
     Contest *contest = context;
     Contender *contender = contest->finalists.contenders[index];
-    return !contender->row.meets_goal ||
+    return !contender->row.judgement.meets_goal ||
            headroom_measure(contender, contest->effort.most_bytes, &contest->finalists.headroom[index], error);
 }
 
@@ -167,7 +181,7 @@ static void answer_by_model(Contest *contest) {
     Contest preview = *contest;
     rank(&preview);
     const Finalists *finalists = &preview.finalists;
-    if (finalists->contenders[0]->row.meets_goal && !goal_on_traffic(&finalists->contenders[0]->hardest.goal))
+    if (finalists->contenders[0]->row.judgement.meets_goal && !goal_on_traffic(&finalists->contenders[0]->hardest.goal))
         contest->tuning->model_answer(contest->tuning->context, &finalists->contenders[0]->row,
                                       &finalists->contenders[1]->row);
 }
@@ -177,12 +191,12 @@ static bool run_contest(Contest *contest, Error *error) {
     bool ok = scout_traffic(contest, error) && settle_these(contest, contest->ranked, contest->count, false, error);
     rank(contest);
     Finalists *finalists = &contest->finalists;
-    while (ok && finalists->contenders[0]->row.meets_goal &&
+    while (ok && standing_of(finalists->contenders[0]) == STANDING_PROMISING &&
            !(finalists->contenders[0]->final && finalists->contenders[1]->final)) {
         ok = settle_these(contest, finalists->contenders, finalists->count, true, error);
         rank(contest);
     }
-    finalists->contenders[1]->row.recommended = finalists->contenders[1]->row.meets_goal;
+    finalists->contenders[1]->row.recommended = finalists->contenders[1]->row.judgement.meets_goal;
     contest->effort = effort_for(contest, &first_effort, 1);
     contest->taking_count = finalists->count;
     ok = ok && run_stage(contest, "headroom", 0.3, contest->tuning->jobs, headroom_task, error);
@@ -199,7 +213,7 @@ bool tune_run(const Tuning *tuning, bool *goal_met, Error *error) {
         contest.ranked[i] = &contenders[i];
     const bool ok = run_contest(&contest, error) &&
                     tune_write(tuning->folder, contest.ranked, contest.count, &contest.finalists, error);
-    *goal_met = contest.ranked[0]->row.meets_goal == 1;
+    *goal_met = contest.ranked[0]->row.judgement.meets_goal == 1;
     free(contenders);
     return ok;
 }

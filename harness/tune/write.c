@@ -6,10 +6,8 @@
 #include "harness/report/csv_out.h"
 #include "harness/report/run_info.h"
 #include "harness/tune/maps.h"
+#include "harness/tune/proof.h"
 #include "harness/tune/tune.h"
-
-// A design that takes this many times the best one's memory would only crowd the others into a corner of the frontier.
-enum { FRONTIER_SPAN = 3 };
 
 static Case winning_case(const Contender *contender) {
     Case c = contender->hardest;
@@ -79,8 +77,9 @@ bool tune_write(const char *folder, Contender *const *ranked, size_t count, cons
     bool ok = write_candidates(folder, ranked, count, error) && write_headroom(folder, finalists, error) &&
               write_heat_map(folder, ranked, count, finalists->contenders[finalists->count - 1], error) &&
               write_frontier(folder, ranked, count, error);
-    for (size_t i = 0; ok && i < LENGTH(names) && i < finalists->count && ranked[0]->row.meets_goal; i++) {
-        const Case winner = winning_case(finalists->contenders[i]);
+    for (size_t i = 0; ok && i < LENGTH(names) && i < finalists->count && ranked[0]->row.judgement.meets_goal; i++) {
+        Case winner = winning_case(finalists->contenders[i]);
+        winner.accuracy.probes = proof_probes_to_repeat(finalists->contenders[i]);
         ok = run_scenario_write(folder, names[i], ranked[0]->scenario, &winner, error);
     }
     return ok;

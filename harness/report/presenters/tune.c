@@ -2,14 +2,22 @@
 #include <string.h>
 
 #include "harness/report/presenters/rates.h"
-#include "harness/tune/results.h"
+#include "harness/tune/contender.h"
+
+enum { ALTERNATIVES_MOST = 6 };
 
 static bool is(Rows row, const char *column, const char *word) { return strcmp(rows_text(row, column), word) == 0; }
 
 static Phrase spell_verdict(Rows row, const char *column) {
-    return is(row, column, "1") ? phrase("%s", is(row, "recommended", "1") ? "recommended" : "met")
-                                : phrase("missed: %s", rows_text(row, "binds"));
+    (void)column;
+    const char *verdict = is(row, "recommended", "1") ? "recommended" : verdict_names[rows_verdict(row)];
+    return is(row, "binds", "") ? phrase("%s", verdict) : phrase("%s: %s", verdict, rows_text(row, "binds"));
 }
+
+// Results in format 1 have failures and latencies only over the whole run.
+static bool has_windows(Rows rows) { return sheet_column(rows.sheet, "failed_share_worst") != NO_COLUMN; }
+static const char *failure_column(Rows rows) { return has_windows(rows) ? "failed_share_worst" : "failed_share"; }
+static const char *latency_column(Rows rows) { return has_windows(rows) ? "latency_p99_worst_ms" : "latency_p99_ms"; }
 
 static Phrase spell_evidence(Rows row, const char *column) {
     if (is(row, column, EVIDENCE_SCALED))
@@ -18,7 +26,7 @@ static Phrase spell_evidence(Rows row, const char *column) {
 }
 
 static void tabulate(Rows rows, Grid *grid) {
-    static const GridColumn columns[] = {
+    const GridColumn columns[] = {
         {"meets_goal", "goal", .spell = spell_verdict},
         {"bytes", "memory"},
         {"wrongly_rejected", "wrongly rejected", SHOW_ALARM},
@@ -29,10 +37,11 @@ static void tabulate(Rows rows, Grid *grid) {
         {"fpr", "false positives"},
         {"fpr_high", "95% interval", .spell = rates_spell_interval},
         {"db_qps_peak", "peak queries/s"},
+        {failure_column(rows), "reads failed", SHOW_POSITIVE},
+        {"cache_load_peak", "peak Redis load"},
+        {latency_column(rows), "p99"},
         {"lookup_ns", "lookup"},
         {"evidence", "measured on", SHOW_VARYING, .spell = spell_evidence},
-        {"latency_p99_ms", "p99"},
-        {"failed_share", "failed", SHOW_POSITIVE},
     };
     grid_fill(grid, rows, columns, LENGTH(columns));
     Phrase *remark = sheet_allocate(rows.sheet, 1, sizeof *remark);
@@ -57,6 +66,8 @@ static Phrase evidence(Rows row) {
             "only that it is under %s. More --time measures further.",
             describe_value(row, "fpr_model").text, where.text, rows_text(row, "false_positives"), probes.text,
             most.text);
+    if (rows_mean(row, "false_positives") == 0)
+        return phrase("Its rate is at most %s: none of %s probes passed, on %s.", most.text, probes.text, where.text);
     return phrase("Its rate is %s, and at most %s, from %s probes on %s%s.", describe_value(row, "fpr").text, most.text,
                   probes.text, where.text, scaled ? ", extrapolated to the full size by the model" : "");
 }
@@ -71,19 +82,61 @@ static Phrase call_of(Rows row) {
                       : phrase("%s", rows_text(row, "call"));
 }
 
+static Phrase name_stretch(Rows row) {
+    Case c;
+    rows_case(row, &c);
+    const bool shorter = c.trace.file != NULL || c.traffic.duration_ns < c.goal.window_ns;
+    return shorter ? phrase("stretch") : phrase_figure(UNIT_SECONDS, time_seconds(c.goal.window_ns));
+}
+
+// Ends the caller's sentence with the load, and adds one on the users. The caller gives the last full stop.
 static Phrase under_traffic(Rows row) {
-    const Phrase failed =
-        rows_mean(row, "failed_share") > 0 ? phrase("%s of", describe_value(row, "failed_share").text) : phrase("no");
-    return phrase("the database peaks at %s queries a second, p99 is %s and %s reads fail",
-                  describe_value(row, "db_qps_peak").text, describe_value(row, "latency_p99_ms").text, failed.text);
+    Phrase text = phrase("the database gets up to %s queries a second", describe_value(row, "db_qps_peak").text);
+    if (rows_mean(row, "cache_load_peak") >= 0.01)
+        phrase_append(&text, ", and Redis is asked for up to %s of what it can do",
+                      describe_value(row, "cache_load_peak").text);
+    if (isnan(rows_mean(row, latency_column(row))) && !(rows_mean(row, failure_column(row)) > 0))
+        return text;
+    const char *whose = has_windows(row) ? "users' " : "";
+    phrase_append(&text, ". %s, %s",
+                  has_windows(row) ? phrase("In the worst %s", name_stretch(row).text).text : "Over the run",
+                  rows_mean(row, failure_column(row)) > 0
+                      ? phrase("%s of %sreads fail", describe_value(row, failure_column(row)).text, whose).text
+                      : phrase("no %sreads fail", whose).text);
+    if (!isnan(rows_mean(row, latency_column(row))))
+        phrase_append(&text, ", and p99 is %s", describe_value(row, latency_column(row)).text);
+    return text;
+}
+
+static void say_luck(Rows row, Finding *finding) {
+    const double ids = rows_mean(row, "lucky_ids");
+    if (ids == 0)
+        finding_say(finding,
+                    phrase("The chance that any of the attacker's ids gets past the filter is at most 1 in 1,000."));
+    else if (ids > 0)
+        finding_say(finding, phrase("Those figures allow for bad luck, which comes once in 1,000 times: %s of the ids "
+                                    "that the attacker repeats %s let past the filter.",
+                                    text_count(ids).text, ids > 1 ? "were" : "was"));
+}
+
+static Phrase name_highest_id(Rows row) {
+    const double keys = rows_mean(row, "keys"), room = rows_mean(row, "breaks_at_keys") - 1 - keys;
+    return phrase("It covers the ids up to %s%s. A higher id needs a longer bitmap.", rows_text(row, "highest_id"),
+                  room >= 1 ? phrase(", which leaves room for %s more keys if new ids go on as the present ones do",
+                                     text_share(room / keys).text)
+                                  .text
+                            : ", which these keys reach");
 }
 
 static Phrase limit_of(Rows row) {
     const double keys = rows_mean(row, "keys"), breaks = rows_mean(row, "breaks_at_keys");
     Case c;
     rows_case(row, &c);
-    if (goal_on_traffic(&c.goal) && (isnan(breaks) || breaks <= keys + 1))
-        return phrase("Traffic was simulated with no more keys than these: tune with growth to leave room.");
+    if (!is(row, "highest_id", ""))
+        return name_highest_id(row);
+    if (goal_on_traffic(&c.goal) && (isnan(breaks) || breaks <= keys * 1.001 + 1))
+        return phrase("Traffic was simulated with no more keys than these: rebuild before you pass them, or tune for "
+                      "more growth.");
     if (isnan(breaks) && goal_on_memory_alone(&c.goal))
         return phrase(
             "It stays within the memory at 10 times the keys; the headroom table shows what becomes of its rate.");
@@ -97,9 +150,62 @@ static Phrase limit_of(Rows row) {
                   breaks < 1.1 * keys ? ", or tune for more growth" : "");
 }
 
+// Why the call's numbers are not the goal's, and where else it holds.
+static Phrase explain_call(Rows row) {
+    Phrase text = phrase("%s", rows_text(row, "call_reason"));
+    if (!is(row, "other_server", ""))
+        phrase_append(&text,
+                      "%s%s sizes the filter otherwise, and gives %s; the call is chosen to meet the goal there too.",
+                      text.text[0] != '\0' ? " " : "", rows_text(row, "other_server"),
+                      describe_value(row, "other_server_fpr").text);
+    return text;
+}
+
+static void say_call(Rows row, const char *opening, Finding *finding) {
+    if (is(row, "call", "")) {
+        finding_say(finding, phrase("Its settings are %s.", rows_text(row, "settings")));
+        return;
+    }
+    finding_say(finding, phrase("%s: %s", opening, call_of(row).text));
+    if (explain_call(row).text[0] != '\0')
+        finding_say(finding, explain_call(row));
+}
+
+static void say_alternatives(Rows rows, Rows chosen, Finding *finding) {
+    const Rows others = rows_where(rows_without(rows_where(rows, "meets_goal", "1"), "call", ""), "recommended", "0");
+    for (size_t i = 0; i < min_u64(others.count, ALTERNATIVES_MOST); i++) {
+        const Rows other = rows_slice(others, i, 1);
+        say_call(other,
+                 phrase("Or with %s, in %s", describe_case(other).text, describe_value(other, "bytes").text).text,
+                 finding);
+    }
+    const Rows doubtful = rows_between(rows_where(rows, "binds", ""), "bytes", 0, 0.9 * rows_mean(chosen, "bytes"));
+    const Rows unproven = rows_where(doubtful, "meets_goal", "0"), deployable = rows_without(unproven, "call", "");
+    const Rows smaller = deployable.count > 0 || !is(chosen, "call", "") ? deployable : unproven;
+    if (smaller.count > 0)
+        finding_say(finding,
+                    phrase("By the model, %s would do in %s, but that is unproven: %s.",
+                           describe_case(rows_slice(smaller, 0, 1)).text,
+                           describe_value(rows_slice(smaller, 0, 1), "bytes").text, rows_text(smaller, "reason")));
+    const Rows too_slow = rows_where(rows, "binds", BINDS_REDIS);
+    if (too_slow.count > 0)
+        finding_say(finding, phrase("With %s, Redis cannot keep up.", describe_cases(rows_points(too_slow), 4).text));
+}
+
+static void mention_bitmap(Rows rows, Rows chosen, Finding *finding) {
+    const double range = rows_mean(chosen, "dense_range");
+    Case c;
+    rows_case(chosen, &c);
+    if (range > rows_mean(chosen, "keys") && rows_where(rows, "type", "bitmap").count == 0)
+        finding_say(finding,
+                    phrase("If the ids are whole numbers that span less than %s, a bitmap is smaller, and exact. Try "
+                           "--type bitmap --set %s.",
+                           text_count(range).text, c.keys.file != NULL ? "keys.integers=true" : "keys.range=SPAN"));
+}
+
 static void recommend(Rows rows, Rows chosen, Finding *finding) {
     const Rows best = rows_slice(rows, 0, 1);
-    const bool apart = best.list[0] != chosen.list[0], callable = !is(chosen, "call", "");
+    const bool apart = best.list[0] != chosen.list[0];
     Case c;
     rows_case(chosen, &c);
     const char *merit = goal_on_memory_alone(&c.goal) ? "most accurate" : "smallest";
@@ -107,26 +213,23 @@ static void recommend(Rows rows, Rows chosen, Finding *finding) {
         finding_say(finding, phrase("The goal is met with no filter at all: %s.", under_traffic(chosen).text));
         return;
     }
-    finding_say(finding, phrase("Use %s: %s, for %s keys. It is the %s that meets the goal%s.",
+    finding_say(finding, phrase("Use %s: %s, for %s keys%s. It is the %s that meets the goal%s.",
                                 describe_case(chosen).text, size_of(chosen).text, describe_value(chosen, "keys").text,
-                                merit, apart ? " of those that you can deploy as they are" : ""));
-    finding_say(finding, callable ? phrase("Create it with: %s", call_of(chosen).text)
-                                  : phrase("Its settings are %s.", rows_text(chosen, "settings")));
+                                c.keys.growth > 1 || c.traffic.inserts > 0 ? ", those to come included" : "", merit,
+                                apart ? " of those that you can deploy as they are" : ""));
+    say_call(chosen, "Create it with", finding);
     finding_say(finding, evidence(chosen));
     if (rows_mean(chosen, "traffic_seeds") > 0)
-        finding_say(finding, phrase("At worst, over %s seeds in each setup, %s.", rows_text(chosen, "traffic_seeds"),
-                                    under_traffic(chosen).text));
+        finding_say(finding,
+                    phrase("Over %s seeds, %s.", rows_text(chosen, "traffic_seeds"), under_traffic(chosen).text));
+    say_luck(chosen, finding);
     finding_say(finding, limit_of(chosen));
     if (apart)
         finding_say(finding,
                     phrase("The %s of all, for which you would need an implementation, is %s: %s. %s %s", merit,
                            rows_text(best, "settings"), size_of(best).text, evidence(best).text, limit_of(best).text));
-    const Rows others = rows_where(rows_without(rows_where(rows, "meets_goal", "1"), "call", ""), "recommended", "0");
-    for (size_t i = 0; i < min_u64(others.count, 6); i++) {
-        const Rows other = rows_slice(others, i, 1);
-        finding_say(finding, phrase("Or with %s, in %s: %s", describe_case(other).text,
-                                    describe_value(other, "bytes").text, call_of(other).text));
-    }
+    say_alternatives(rows, chosen, finding);
+    mention_bitmap(rows, chosen, finding);
 }
 
 static Phrase what_binds(Rows rows, Rows miss, const Goal *goal) {
@@ -142,10 +245,14 @@ static Phrase what_binds(Rows rows, Rows miss, const Goal *goal) {
         return phrase("%s.", sentence.text);
     }
     if (is(miss, "binds", BINDS_TRAFFIC))
+        return phrase("No lower rate would help%s, since too little of the load comes from false positives: %s. Change "
+                      "the cache, its defences or the database.",
+                      setup.text, under_traffic(miss).text);
+    if (is(miss, "binds", BINDS_REDIS))
         return phrase(
-            "Traffic for keys that exist binds, and no filter stops that: even with almost no false positives, %s%s. "
-            "Change the cache, its defences or the database.",
-            under_traffic(miss).text, setup.text);
+            "Redis is the limit%s, not the filter's rate: %s. If the filter lives in Redis, one in the application, "
+            "such as guava, would spare it the lookups. If your Redis is faster, give cache.max_qps.",
+            setup.text, under_traffic(miss).text);
     if (is(miss, "binds", BINDS_REJECTS))
         return phrase("It calls keys that exist absent%s, and such a filter never meets a goal.", setup.text);
     // A rate too small for the probes to see is known only from the model.
@@ -157,10 +264,26 @@ static Phrase what_binds(Rows rows, Rows miss, const Goal *goal) {
             describe_value(miss, "fpr_high").text);
     Phrase sentence = phrase("Its rate binds, at %s", describe_value(miss, unseen ? "fpr_model" : "fpr").text);
     if (rows_mean(miss, "traffic_seeds") > 0)
-        phrase_append(&sentence, ", where %s%s", under_traffic(miss).text, setup.text);
-    return phrase("%s. That is the best that the design gives with the settings that are fixed: leave more of them to "
-                  "the search, or try other designs.",
-                  sentence.text);
+        phrase_append(&sentence, "%s, where %s", setup.text, under_traffic(miss).text);
+    return phrase("%s. That is about the best that it gives within %s and the settings that you fixed. Leave more of "
+                  "them to the search, allow more with max_memory, or try other designs.",
+                  sentence.text, text_bytes((double)tried_bytes_most(goal, count_from(rows_mean(miss, "keys")))).text);
+}
+
+// It prints no call, since someone would paste it.
+static void say_unproven(Rows rows, Rows first, const Goal *goal, Finding *finding) {
+    finding_say(finding, phrase("No filter is proved to meet the goal: %s.", rows_text(first, "reason")));
+    if (!is(first, "binds", "")) {
+        finding_say(finding, what_binds(rows, first, goal));
+        return;
+    }
+    const Rows callable = rows_without(rows_where(rows, "binds", ""), "call", "");
+    const Rows likely = callable.count > 0 && !is(first, "type", "none") ? rows_slice(callable, 0, 1) : first;
+    if (is(likely, "type", "none"))
+        finding_say(finding, phrase("As far as the simulation shows, no filter is needed."));
+    else
+        finding_say(finding,
+                    phrase("The likely answer is %s: %s.", rows_text(likely, "settings"), size_of(likely).text));
 }
 
 static void conclude(Rows rows, Finding *finding) {
@@ -172,10 +295,16 @@ static void conclude(Rows rows, Finding *finding) {
         recommend(rows, chosen, finding);
     } else if (is(first, "binds", BINDS_DESIGN)) {
         finding_say(finding, phrase("No filter meets the goal: none of them can do what the scenario needs."));
+    } else if (rows_verdict(first) == VERDICT_UNPROVEN) {
+        say_unproven(rows, first, &c.goal, finding);
     } else {
-        finding_say(finding, phrase("No filter meets the goal. The nearest miss is %s: %s.",
-                                    rows_text(first, "settings"), size_of(first).text));
+        const bool any_filter = is(first, "binds", BINDS_TRAFFIC) || is(first, "binds", BINDS_REDIS);
+        finding_say(finding, any_filter ? phrase("No filter meets the goal.")
+                                        : phrase("No filter meets the goal. The nearest miss is %s: %s.",
+                                                 rows_text(first, "settings"), size_of(first).text));
         finding_say(finding, what_binds(rows, first, &c.goal));
+        if (rows_mean(first, "lucky_ids") > 0)
+            say_luck(first, finding);
     }
 }
 
@@ -191,7 +320,7 @@ static void draw(Rows rows, Plots *plots) {
                          .goal = c.goal.max_memory != COUNT_UNSET ? (double)c.goal.max_memory : 0});
 }
 
-static const Compared compared[] = {{"meets_goal", NOISE_VERDICT}, {"bytes", NOISE_LEVEL}, {"fpr", NOISE_RATE}, {0}};
+static const Compared compared[] = {{"meets_goal", NOISE_GOAL}, {"bytes", NOISE_LEVEL}, {"fpr", NOISE_RATE}, {0}};
 
 const Presenter tune_presenter = {&tune_table,          "Each design at its best, ranked",
                                   .compared = compared, .tabulate = tabulate,

@@ -1,33 +1,7 @@
 // `tune` through the program, against theory and against exhaustive sweeps.
 #include <string.h>
 
-#include "tests/support/program.h"
-
-typedef struct {
-    const char *folder;
-    Csv csv;
-    Outcome outcome;
-} Tuned;
-
-static Tuned tune_with(int status, const char *const *words) {
-    const char *all[32] = {"tune", "--no-plots", "--out", scratch_folder()};
-    for (size_t i = 0; words[i] != NULL; i++)
-        all[4 + i] = words[i];
-    const Outcome outcome = program_call(all);
-    require(outcome.status == status, "exit status %d: %s", outcome.status, outcome.err);
-    return (Tuned){all[3], status < 2 ? csv_load(all[3], "tune") : (Csv){0}, outcome};
-}
-
-#define TUNE(status, ...) tune_with(status, (const char *const[]){__VA_ARGS__, NULL})
-#define TUNE_FILE(status, yaml) TUNE(status, scratch_file("case.yaml", yaml))
-
-static Csv run_again(const Tuned *tuned, const char *file, const char *table, const char *override) {
-    const char *out = scratch_folder();
-    const Outcome outcome = FILTERBENCH("run", scratch_text("%s/%s", tuned->folder, file), "--no-plots", "--out", out,
-                                        "--set", "seed=101..110", "--set", override);
-    require(outcome.status == 0, "exit status %d: %s", outcome.status, outcome.err);
-    return csv_load(out, table);
-}
+#include "tests/harness/tune/tuned.h"
 
 TEST(the_search_is_within_3_percent_of_an_exhaustive_sweep) {
     static const char *const spaces[][2] = {
@@ -115,10 +89,11 @@ TEST(it_says_what_was_extrapolated) {
     assert_contains(csv_text(&large.csv, 0, "call"), "tryInit(400000000L, ");
     assert_contains(large.outcome.out, "on each of 2 shards, redisson");
 
-    const Tuned tiny = TUNE(0, "--keys", "10k", "--fpr", "1e-10", "--type", "bloom", "--time", "1s");
+    const Tuned tiny = TUNE(1, "--keys", "10k", "--fpr", "1e-10", "--type", "bloom", "--time", "1s");
     assert_string_equal(csv_text(&tiny.csv, 0, "evidence"), "model");
-    assert_contains(TUNE(1, "--keys", "10k", "--fpr", "1e-12", "--type", "xor", "--time", "1s").outcome.out,
-                    "binds, at 0.000000023%"); // 2^-32
+    const Tuned floored = TUNE(1, "--keys", "10k", "--fpr", "1e-12", "--type", "xor", "--time", "1s");
+    assert_string_equal(cell(&floored, "verdict"), "missed");
+    assert_contains(said(&floored), "binds, at 0.000000023%"); // 2^-32
     assert_near(csv_number(&tiny.csv, 0, "bits_per_key"), -log(1e-10) / (M_LN2 * M_LN2), 0.015);
 }
 
@@ -135,28 +110,6 @@ TEST(when_memory_binds_it_gives_the_nearest_miss) {
     assert_contains(within.outcome.out, "stays within the memory");
 }
 
-static const char attacked[] =
-    "keys: {count: 20k}\nfilters: [bloom, blocked-bloom]\ncache: {ttl: none, warm: preload}\n"
-    "traffic: {duration: 5s, rate: 1k}\ngoal: {max_db_qps: 500}\n"
-    "events: [{type: attack, at: 0, rate: 10k}]\n";
-
-TEST(a_goal_on_traffic_holds_in_each_setup_and_for_other_seeds) {
-    const Tuned tuned =
-        TUNE_FILE(0, scratch_text("%ssetups: [mild, {name: fierce, events.attack.rate: 20k}]", attacked));
-    assert_between(csv_number(&tuned.csv, 0, "fpr") * 20000, 370,
-                   470); // the busiest second is 1 to 3 sigma over the mean
-    assert_between(csv_number(&tuned.csv, 1, "fpr") * 20000, 350, 470);
-    const Csv again = run_again(&tuned, "tuned.yaml", "traffic", "traffic.rate=1k");
-    for (size_t row = 0; row < again.rows; row++)
-        assert_string_equal(csv_text(&again, row, "meets_goal"), "1");
-}
-
-TEST(no_filter_stops_traffic_for_keys_that_exist) {
-    const Tuned tuned = TUNE_FILE(1, scratch_text("%ssetups: [{name: uncached, cache.capacity: 0}]", attacked));
-    assert_string_equal(csv_text(&tuned.csv, 0, "binds"), "traffic");
-    assert_between(csv_number(&tuned.csv, 0, "db_qps_peak"), 1000, 1150);
-}
-
 TEST(headroom_is_measured_where_there_is_no_model) {
     const char *program = program_path();
     const char *plugin =
@@ -164,13 +117,6 @@ TEST(headroom_is_measured_where_there_is_no_model) {
     const Tuned tuned = TUNE(0, "--keys", "5000", "--fpr", "2.5%", "--type", "digests", "--plugin", plugin);
     const double due = -0x1p18 * log1p(-0.025); // digests of 18 bits
     assert_between(csv_number(&tuned.csv, 0, "breaks_at_keys"), 0.88 * due, 1.02 * due);
-}
-
-TEST(a_bitmap_has_room_for_its_range_and_no_more) {
-    const Tuned dense = TUNE(0, "--keys", "6400", "--fpr", "1%", "--type", "bitmap");
-    assert_near(csv_number(&dense.csv, 0, "breaks_at_keys"), 6401, 0);
-    const Tuned ranged = TUNE(0, "--keys", "6400", "--fpr", "1%", "--type", "bitmap", "--set", "keys.range=16k");
-    assert_near(csv_number(&ranged.csv, 0, "breaks_at_keys"), 16001, 0);
 }
 
 TEST(every_form_of_keys_is_measured) {
@@ -190,29 +136,6 @@ TEST(deleted_rows_make_room_and_a_borrowed_goal_is_noted) {
     const Tuned mixed = TUNE_FILE(0, "keys: {count: 20k}\nfilters: bloom\ngoal: {max_fpr: 5%}\n"
                                      "setups: [large, {name: strict, keys.count: 10k, goal.max_fpr: 2%}]");
     assert_contains(csv_text(&mixed.csv, 0, "note"), "lowest max_fpr of any case");
-}
-
-TEST(traffic_is_not_promised_beyond_what_was_simulated) {
-    const Tuned tuned = TUNE(0, scratch_file("case.yaml", attacked), "--type", "bloom", "--set", "filters.fpr=2%");
-    assert_near(csv_number(&tuned.csv, 0, "breaks_at_keys"), 20001, 0);
-    assert_contains(tuned.outcome.out, "simulated with no more keys");
-}
-
-TEST(one_setup_s_deployment_stays_in_that_setup) {
-    const Tuned tuned =
-        TUNE_FILE(0, scratch_text("%ssetups: [{name: remote, filters.location: redis}, near]", attacked));
-    const Csv again = run_again(&tuned, "tuned.yaml", "traffic", "seed=1");
-    assert_between(csv_number(&again, CSV_ROW(&again, "setup", "near"), "latency_p50_ms"), 0, 0.1);
-    assert_between(csv_number(&again, CSV_ROW(&again, "setup", "remote"), "latency_p50_ms"), 0.19, 0.3);
-}
-
-TEST(rows_that_a_trace_inserts_are_counted) {
-    const char *trace = scratch_file("log.csv", "key,op\n1,get\n2,set\n5000,set\n5000,set\n6000,get\n7000,set\n");
-    const Tuned tuned = TUNE_FILE(0, scratch_text("keys: {count: 1000, prefix: ''}\nfilters: [bloom, xor]\n"
-                                                  "trace: {file: %s, column: key, op_column: op}\ngoal: {max_fpr: 5%%}",
-                                                  trace));
-    assert_near(csv_number(&tuned.csv, 0, "keys"), 1002, 0);
-    assert_string_equal(csv_text(&tuned.csv, CSV_ROW(&tuned.csv, "type", "xor"), "binds"), "design");
 }
 
 TEST(a_table_that_cannot_grow_gets_room_for_every_key) {
@@ -241,15 +164,9 @@ int main(void) {
         cmocka_unit_test(headroom_follows_the_textbook),
         cmocka_unit_test(it_says_what_was_extrapolated),
         cmocka_unit_test(when_memory_binds_it_gives_the_nearest_miss),
-        cmocka_unit_test(a_goal_on_traffic_holds_in_each_setup_and_for_other_seeds),
-        cmocka_unit_test(no_filter_stops_traffic_for_keys_that_exist),
         cmocka_unit_test(headroom_is_measured_where_there_is_no_model),
-        cmocka_unit_test(a_bitmap_has_room_for_its_range_and_no_more),
         cmocka_unit_test(every_form_of_keys_is_measured),
         cmocka_unit_test(deleted_rows_make_room_and_a_borrowed_goal_is_noted),
-        cmocka_unit_test(traffic_is_not_promised_beyond_what_was_simulated),
-        cmocka_unit_test(one_setup_s_deployment_stays_in_that_setup),
-        cmocka_unit_test(rows_that_a_trace_inserts_are_counted),
         cmocka_unit_test(a_table_that_cannot_grow_gets_room_for_every_key),
         cmocka_unit_test(mistakes_name_the_option_that_was_typed),
     };

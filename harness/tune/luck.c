@@ -1,0 +1,54 @@
+// The number of a pool's ids that pass is binomial. The Poisson count that stands for it has the longer tail.
+#include "harness/tune/luck.h"
+
+#include "harness/sim/run_length.h"
+
+static const double chance_of_worse = 1e-3;
+
+uint64_t luck_quantile(double mean, double chance) {
+    if (mean == 0)
+        return 0;
+    // Summed downwards, from so far out that the rest of the tail is nothing.
+    uint64_t count = count_from(ceil(mean + 10 * sqrt(mean) + 20));
+    int sign = 0;
+    double tail = 0, log_term = (double)count * log(mean) - mean - lgamma_r((double)count + 1, &sign);
+    for (; count > 0 && (tail += exp(log_term)) <= chance; count--)
+        log_term += log((double)count / mean);
+    return count;
+}
+
+static bool depends_on_luck(const EventSettings *event) {
+    return event->type == EVENT_ATTACK && event->ids != IDS_FRESH && event->rate > 0;
+}
+
+// A trace may not say how long it is; the attacker is then given a day.
+static double reads_of(const Case *c, const EventSettings *event) {
+    const int64_t end_ns = time_min(event_end_ns(event), run_length(c).longest_ns);
+    return event->rate * (end_ns != TIME_NEVER ? time_seconds(end_ns - event->at_ns) : 86400);
+}
+
+Luck luck_impose(Case *c, double rate, uint64_t absent_keys) {
+    unsigned attacks = 0;
+    for (size_t i = 0; i < c->event_count; i++)
+        attacks += depends_on_luck(&c->events[i]);
+    Luck luck = {attacks > 0 ? 0 : COUNT_UNSET, 0};
+    for (EventSettings *event = c->events; event < c->events + c->event_count; event++) {
+        if (!depends_on_luck(event))
+            continue;
+        // One id is all that an adaptive attacker needs. Any more it finds by itself.
+        const bool repeats = event->ids == IDS_REPEAT;
+        const double tried = fmin(repeats ? (double)event->pool : reads_of(c, event), (double)absent_keys);
+        const double most = repeats ? tried : 1;
+        event->lucky_ids =
+            min_u64(luck_quantile(fmin(tried * rate, most), chance_of_worse / attacks), count_from(most));
+        event->luck_is_fixed = true;
+        // One that finds none is as one that goes through as many ids in vain.
+        if (!repeats && event->lucky_ids == 0) {
+            event->ids = IDS_REPEAT;
+            event->pool = count_from(ceil(tried));
+        }
+        luck.ids += event->lucky_ids;
+        luck.share = fmax(luck.share, (double)event->lucky_ids / most);
+    }
+    return luck;
+}

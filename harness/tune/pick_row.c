@@ -1,0 +1,121 @@
+// Spells a pick for people.
+#include "harness/tune/pick_row.h"
+
+#include <stdio.h>
+
+#include "harness/tune/search.h"
+
+// A library whose rate is within this share of the one that it is given keeps its word.
+static const double as_asked = 0.03;
+
+static void append_given(const SettingTable *table, const void *values, char *text, size_t size) {
+    for (const Setting *setting = table->settings; setting < table->settings + table->count; setting++) {
+        const Value value = setting_load(setting, values);
+        if (setting->kind < SETTING_TEXT && setting_is_set(setting, value) &&
+            value.count != setting_default(setting).count)
+            text_append(text, size, ", %s: %s", setting->name, setting_spell(setting, value).text);
+    }
+}
+
+static uint64_t unless_zero(uint64_t value) { return value == 0 ? COUNT_UNSET : value; }
+
+// A fingerprint width says more than the odd rate that happened to lead to it.
+static FilterSpec plainest(const Contender *contender) {
+    const Pick *pick = &contender->pick;
+    FilterSpec spec = pick->plan.spec;
+    spec.fpr = NAN;
+    Pick same;
+    Error ignored;
+    const bool by_width =
+        search_has_size(contender) && isnan(contender->hardest.filter.fpr) &&
+        filter_spec_assign(&spec, "fingerprint_bits", text_number(pick->plan.fingerprint_bits).text, &ignored) &&
+        search_plan(contender, &spec, &same, &ignored) && same.bytes == pick->bytes;
+    return by_width ? spec : pick->plan.spec;
+}
+
+// Where the call's rate is tiny, rates are easier to read as it is written there than in per cent.
+static ShortText spell_rate(const FilterPlan *plan, double rate) {
+    ShortText text = text_share(rate);
+    if (plan->fpr < 1e-5)
+        snprintf(text.text, sizeof text.text, "%.3g", rate);
+    return text;
+}
+
+// False if the capacity needs no explaining. Otherwise this explains the call's rate too.
+static bool explain_capacity(const Contender *contender, char reason[NOTE_BYTES]) {
+    const FilterPlan *plan = &contender->pick.plan;
+    if (contender->hardest.filter.capacity != COUNT_UNSET || !(plan->spec.type->traits & FILTER_TAKES_CAPACITY) ||
+        plan->capacity <= contender->rows)
+        return false;
+    text_append(reason, NOTE_BYTES, "It asks for a capacity of %s, not %s, because ",
+                text_count((double)plan->capacity).text, text_count((double)contender->rows).text);
+    if (plan->spec.type->traits & FILTER_TAKES_FPR)
+        text_append(reason, NOTE_BYTES,
+                    "a table that is partly empty is the %s. The %s in the call is for that capacity.",
+                    isnan(contender->hardest.filter.fpr) ? "cheapest way to so low a rate"
+                                                         : "only way to lower the rate that you fixed",
+                    spell_rate(plan, plan->fpr).text);
+    else
+        text_append(reason, NOTE_BYTES, "this filter takes no rate, and only spare room lowers it.");
+    return true;
+}
+
+static void explain_rate(const Contender *contender, char reason[NOTE_BYTES]) {
+    const FilterPlan *plan = &contender->pick.plan;
+    const Goal *goal = &contender->hardest.goal;
+    if (isnan(plan->spec.fpr) || !isnan(contender->hardest.filter.fpr))
+        return;
+    text_append(reason, NOTE_BYTES, "It asks for %s", spell_rate(plan, plan->fpr).text);
+    if (!isnan(goal->max_fpr))
+        text_append(reason, NOTE_BYTES, ", not %s,", spell_rate(plan, goal->max_fpr).text);
+    text_append(reason, NOTE_BYTES, " %s",
+                !isnan(contender->traffic_rate) ? "because the goal on traffic allows no higher rate"
+                : !isnan(goal->max_fpr)         ? "to leave a margin for chance"
+                : goal_on_traffic(goal) ? "because the goal holds even at the highest rate that tune tries; give "
+                                          "goal.max_fpr if you want a lower one"
+                                        : "because that gives the lowest rate within the memory");
+    const double times = contender->pick.rate / plan->fpr;
+    if (fabs(times - 1) > as_asked && (!isnan(goal->max_fpr) || !isnan(contender->traffic_rate)))
+        text_append(reason, NOTE_BYTES, ", and because this filter delivers %s times the rate that it is given",
+                    text_number(times).text);
+    text_append(reason, NOTE_BYTES, ".");
+}
+
+// Its warnings there include those that it has here.
+static void note_other_server(Contender *contender) {
+    FilterSpec spec;
+    Pick there;
+    Error ignored;
+    if (search_other_server(&contender->pick.plan.spec, &spec) && search_plan(contender, &spec, &there, &ignored))
+        snprintf(contender->row.note, sizeof contender->row.note, "%s", there.plan.note);
+}
+
+void pick_row_fill(Contender *contender) {
+    const FilterPlan *plan = &contender->pick.plan;
+    contender->spelled = plainest(contender);
+    const FilterSpec *spec = &contender->spelled;
+    TuneRow *row = &contender->row;
+    row->keys = contender->rows;
+    row->bytes = contender->pick.bytes;
+    row->hashes = unless_zero(plan->hashes);
+    row->fingerprint_bits = unless_zero(plan->fingerprint_bits);
+    row->bucket_size = unless_zero(plan->bucket_size);
+    row->fpr_model = filter_model(plan, (double)contender->rows);
+    row->dense_range = contender->ids_may_be_dense && !contender_sized_by_ids(contender) ? 8 * row->bytes : COUNT_UNSET;
+    snprintf(row->note, sizeof row->note, "%s", plan->note);
+    note_other_server(contender);
+    if (contender->goal_borrowed)
+        note_add(row->note,
+                 "it is held to the lowest max_fpr of any case at the most keys of any, so a smaller one may do");
+    snprintf(row->settings, sizeof row->settings, "{type: %s", spec->type->name);
+    append_given(&filter_settings, spec, row->settings, sizeof row->settings);
+    append_given(&spec->type->settings, spec->own, row->settings, sizeof row->settings);
+    text_append(row->settings, sizeof row->settings, "}");
+    if (spec->type->production_call != NULL) {
+        spec->type->production_call(plan, row->call);
+        row->shards = max_u64(1, plan->shards);
+        row->call_reason[0] = '\0';
+        if (!explain_capacity(contender, row->call_reason))
+            explain_rate(contender, row->call_reason);
+    }
+}

@@ -1,0 +1,143 @@
+// A rate is proved when the whole 95% interval of a measurement is under the goal.
+#include "harness/tune/proof.h"
+
+#include <stdio.h>
+
+#include "harness/tune/replica.h"
+#include "harness/tune/search.h"
+
+static const double finest_precision = 0.015;
+static const double goal_share = 0.98; // the interval should end under this share of the goal
+static const double model_error = 1.1; // by which a rate may pass a model that the probes agree with
+
+// How many false positives the probes must be expected to find at the goal's rate. With the fewest, the aim is a fifth
+// of the goal. Only a finalist pays that, since it would distort the ranking.
+static const double hits_least = 16, hits_for_ranking = 100;
+
+static const double once_in_1000 = 3.1; // standard deviations
+
+// A repeat of the proof is run with many seeds, and all of them must pass.
+static const double repeat_deviations = 4.5;
+
+static double hits_at_goal(const Contender *contender, uint64_t probes) {
+    return (double)min_u64(probes, contender->keys.absent_most) * goal_share * contender->hardest.goal.max_fpr;
+}
+
+double proof_probes_least(const Goal *goal) { return hits_least / (goal_share * goal->max_fpr); }
+
+bool proof_is_possible(const Contender *contender, uint64_t probes) {
+    return hits_at_goal(contender, probes) >= hits_least;
+}
+
+// The deviation between one set of keys and another is under sqrt(bits a key / keys) for every design: blocked Bloom
+// comes nearest, and plain Bloom has about a third of it.
+double proof_with_other_keys(const Contender *contender, double rate) {
+    return rate > 0 && rate < 1 ? rate * (1 + 3 * sqrt(-1.44 * log2(rate) / (double)contender->rows)) : rate;
+}
+
+double proof_assumed_rate(const Contender *contender) {
+    const double rate = contender->pick.rate;
+    return fmin(1, fmax(rate * model_error, proof_with_other_keys(contender, rate)));
+}
+
+// The share of the goal at which a proof fails once in 1,000 times: the root of the count has a deviation of a half.
+static double share_for_proof(double hits) {
+    const double half = once_in_1000 / 2;
+    return pow(sqrt(half * half + hits - NORMAL_95 * sqrt(hits)) - half, 2) / hits;
+}
+
+double proof_aim(const Contender *contender, const Effort *effort) {
+    const double goal = contender->hardest.goal.max_fpr;
+    if (isnan(goal))
+        return 1;
+    const double own = hits_at_goal(contender, effort->most_probes),
+                 hits = own >= hits_for_ranking ? own : hits_at_goal(contender, effort->final_probes);
+    const double share = fmin(1 / (1 + 1.7 * finest_precision), hits >= hits_least ? share_for_proof(hits) : 1);
+    return goal * fmin(goal_share * share, goal / proof_with_other_keys(contender, goal));
+}
+
+// Measures a configuration on one of the contender's forms of keys.
+static bool measure_form(const Contender *contender, size_t form, const FilterSpec *spec, const Effort *effort,
+                         Snapshot *snapshot, bool *scaled, Error *error) {
+    const double goal = contender->hardest.goal.max_fpr;
+    // A rate far under the goal needs no more probes than one at the goal.
+    const double enough = 1.5 * pow(NORMAL_95 / finest_precision, 2) / fmax(goal / 2, contender->pick.rate);
+    Contender on_form;
+    Replica replica = {0};
+    const bool ok = contender_on_form(contender, form, &on_form, error) &&
+                    search_plan(&on_form, spec, &on_form.pick, error) &&
+                    replica_build(&replica, &on_form, effort->most_keys, effort->most_bytes, 1, error);
+    if (ok)
+        replica_measure(&replica, &on_form, min_u64(effort->most_probes, count_from(enough)), finest_precision,
+                        isnan(goal) ? proof_assumed_rate(contender) : goal_share * goal, snapshot);
+    *scaled = replica.scale > 1;
+    trial_close(&replica.trial);
+    return ok;
+}
+
+// A weak hash suits some forms of keys and not others, so this measures each, and gives the worst of each figure.
+static bool measure_forms(const Contender *contender, const FilterSpec *spec, const Effort *effort, Snapshot *worst,
+                          bool *scaled, double *missing_share, Error *error) {
+    uint64_t bytes = 0;
+    for (size_t form = 0; form < contender->form_count; form++) {
+        Snapshot snapshot;
+        bool this_scaled = false;
+        if (!measure_form(contender, form, spec, effort, &snapshot, &this_scaled, error))
+            return false;
+        *missing_share = fmax(*missing_share, (double)snapshot.false_negatives / (double)snapshot.keys);
+        bytes = max_u64(bytes, snapshot.bytes);
+        if (form == 0 || snapshot.fpr_high > worst->fpr_high) {
+            *worst = snapshot;
+            *scaled = this_scaled;
+        }
+    }
+    worst->bytes = bytes;
+    return true;
+}
+
+bool proof_measure(Contender *contender, const Effort *effort, double *missing_share, Error *error) {
+    TuneRow *row = &contender->row;
+    const FilterSpec *spec = &contender->pick.plan.spec;
+    Snapshot snapshot = {0};
+    bool scaled = false;
+    *missing_share = 0;
+    if (!measure_forms(contender, spec, effort, &snapshot, &scaled, missing_share, error))
+        return false;
+    row->bytes = snapshot.bytes;
+    row->fpr = snapshot.fpr;
+    row->fpr_low = snapshot.fpr_low;
+    row->fpr_high = snapshot.fpr_high;
+    row->measured_keys = snapshot.keys;
+    row->probes = snapshot.probes;
+    row->false_positives = snapshot.false_positives;
+    snprintf(row->evidence, sizeof row->evidence, scaled ? EVIDENCE_SCALED : EVIDENCE_MEASURED);
+    contender->measured = trial_rate(&snapshot);
+    FilterSpec there;
+    if (!search_other_server(spec, &there))
+        return true;
+    if (!measure_forms(contender, &there, effort, &snapshot, &scaled, missing_share, error))
+        return false;
+    snprintf(row->other_server, sizeof row->other_server, "%s", spec->type->other_server.name);
+    row->other_server_fpr = snapshot.fpr;
+    if (snapshot.fpr_high > contender->measured.high)
+        contender->measured = trial_rate(&snapshot);
+    return true;
+}
+
+bool proof_is_clear(const Contender *contender) {
+    return !(contender->measured.high > goal_share * contender->hardest.goal.max_fpr);
+}
+
+uint64_t proof_probes_to_repeat(const Contender *contender) {
+    const Case *c = &contender->hardest;
+    const TuneRow *row = &contender->row;
+    const double goal = c->goal.max_fpr, rate = fmax(fmin(row->fpr_model, row->fpr_high), row->fpr_low);
+    if (isnan(goal) || row->fpr_model == 0 || c->accuracy.probe_first != COUNT_UNSET)
+        return COUNT_UNSET;
+    const double root = (NORMAL_95 * sqrt(goal) + repeat_deviations * sqrt(rate)) / (goal - rate);
+    const uint64_t needed =
+        min_u64(count_from(fmin(1e12, fmax(root * root, proof_probes_least(&c->goal)))),
+                contender->keys.absent_most - min_u64(contender->keys.absent_most, c->accuracy.unknown_removals));
+    const uint64_t given = c->accuracy.probes;
+    return needed > (given != COUNT_UNSET ? given : ACCURACY_PROBES_MOST) ? needed : COUNT_UNSET;
+}

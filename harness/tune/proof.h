@@ -1,0 +1,26 @@
+// Proves a pick's rate: what to aim for so that a proof will succeed, and the measurement itself.
+#pragma once
+
+#include "harness/tune/contender.h"
+
+// The model's rate to aim for; 1 with no goal on the rate.
+double proof_aim(const Contender *contender, const Effort *effort);
+
+// The most that a rate near this one may come to with other keys.
+double proof_with_other_keys(const Contender *contender, double rate);
+
+// The most that the pick's rate is taken to be, where the goal does not limit it but a simulation relies on it.
+double proof_assumed_rate(const Contender *contender);
+
+// The fewest probes with which a rate under the goal can be proved.
+double proof_probes_least(const Goal *goal);
+bool proof_is_possible(const Contender *contender, uint64_t probes);
+
+// Measures the pick, into the row and `measured`. `missing_share` is that of the keys which it refused or lost.
+bool proof_measure(Contender *contender, const Effort *effort, double *missing_share, Error *error);
+
+// Whether the measurement proves the goal's rate with room to spare. True with no such goal.
+bool proof_is_clear(const Contender *contender);
+
+// The accuracy.probes with which `run` proves the rate again; COUNT_UNSET to leave the scenario's.
+uint64_t proof_probes_to_repeat(const Contender *contender);
