@@ -39,3 +39,26 @@ bool statistics_shares_differ(uint64_t hits, uint64_t trials, uint64_t other_hit
                deviance((double)other_hits, pooled * (double)other_trials) >
            chi_squared_999;
 }
+
+typedef struct {
+    uint64_t count;
+    double chance; // of a higher one
+} Tail;
+
+// Sums downwards, from so far out that the rest is nothing, until either bound is reached.
+static Tail poisson_tail(double mean, Tail bounds) {
+    Tail tail = {mean > 0 ? count_from(ceil(mean + 10 * sqrt(mean) + 20)) : 0, 0};
+    int sign = 0;
+    double log_term = (double)tail.count * log(mean) - mean - lgamma_r((double)tail.count + 1, &sign);
+    for (; tail.count > bounds.count && tail.chance + exp(log_term) <= bounds.chance; tail.count--) {
+        tail.chance += exp(log_term);
+        log_term += log((double)tail.count / mean);
+    }
+    return tail;
+}
+
+double statistics_poisson_above(double mean, uint64_t count) {
+    return poisson_tail(mean, (Tail){count, INFINITY}).chance;
+}
+
+uint64_t statistics_poisson_quantile(double mean, double chance) { return poisson_tail(mean, (Tail){0, chance}).count; }

@@ -19,3 +19,8 @@ Estimate statistics_median(double *samples, size_t count);
 // Whether two shares differ by more than chance would give about once in a thousand times. It holds for small counts
 // too, and errs towards false for shares near 1. Each needs at least one trial.
 bool statistics_shares_differ(uint64_t hits, uint64_t trials, uint64_t other_hits, uint64_t other_trials);
+
+// For a Poisson count with this mean: the chance that it exceeds `count`, and the least count that is exceeded with at
+// most this chance.
+double statistics_poisson_above(double mean, uint64_t count);
+uint64_t statistics_poisson_quantile(double mean, double chance);

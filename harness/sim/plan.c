@@ -104,14 +104,9 @@ static bool plan_keys(TrafficPlan *plan, Error *error) {
 static double chance_of_overload(const TrafficPlan *plan, const EventSettings *attack) {
     const double mean = (double)attack->pool * filter_model(&plan->filter, (double)plan->rows);
     const double bearable = case_load_limit_qps(plan->c) / attack->rate * (double)attack->pool;
-    if (!(mean < 100 && bearable < (double)attack->pool)) // with more, one filter is much like another
-        return 0;
-    double chance = 1, term = exp(-mean);
-    for (unsigned ids = 0; ids <= bearable && ids < 1000; ids++) {
-        chance -= term;
-        term *= mean / (ids + 1);
-    }
-    return chance;
+    // Where hundreds pass, one filter is much like another.
+    return mean < 100 && bearable < (double)attack->pool ? statistics_poisson_above(mean, count_from(floor(bearable)))
+                                                         : 0;
 }
 
 // Null entries, or a shared load, would keep the repeats from the database.

@@ -1,21 +1,10 @@
 // The number of a pool's ids that pass is binomial. The Poisson count that stands for it has the longer tail.
 #include "harness/tune/luck.h"
 
+#include "base/statistics.h"
 #include "harness/sim/run_length.h"
 
 static const double chance_of_worse = 1e-3;
-
-uint64_t luck_quantile(double mean, double chance) {
-    if (mean == 0)
-        return 0;
-    // Summed downwards, from so far out that the rest of the tail is nothing.
-    uint64_t count = count_from(ceil(mean + 10 * sqrt(mean) + 20));
-    int sign = 0;
-    double tail = 0, log_term = (double)count * log(mean) - mean - lgamma_r((double)count + 1, &sign);
-    for (; count > 0 && (tail += exp(log_term)) <= chance; count--)
-        log_term += log((double)count / mean);
-    return count;
-}
 
 static bool depends_on_luck(const EventSettings *event) {
     return event->type == EVENT_ATTACK && event->ids != IDS_FRESH && event->rate > 0;
@@ -40,7 +29,7 @@ Luck luck_impose(Case *c, double rate, uint64_t absent_keys) {
         const double tried = fmin(repeats ? (double)event->pool : reads_of(c, event), (double)absent_keys);
         const double most = repeats ? tried : 1;
         event->lucky_ids =
-            min_u64(luck_quantile(fmin(tried * rate, most), chance_of_worse / attacks), count_from(most));
+            min_u64(statistics_poisson_quantile(fmin(tried * rate, most), chance_of_worse / attacks), count_from(most));
         event->luck_is_fixed = true;
         // One that finds none is as one that goes through as many ids in vain.
         if (!repeats && event->lucky_ids == 0) {

@@ -4,9 +4,6 @@
 
 #include "harness/scenario/case.h"
 
-// The least count that is exceeded at most with this chance, for a Poisson count with this mean.
-uint64_t luck_quantile(double mean, double chance);
-
 typedef struct {
     uint64_t ids; // that pass, over all such attacks; COUNT_UNSET if the case has none
     double share; // the most of an attack's reads that they take

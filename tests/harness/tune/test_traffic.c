@@ -1,5 +1,5 @@
 // `tune` with a goal on traffic.
-#include "harness/tune/luck.h"
+#include "base/statistics.h"
 #include "tests/harness/tune/tuned.h"
 
 static const char attacked[] =
@@ -81,8 +81,8 @@ TEST(poisson_quantiles_match_the_tables) {
     static const double table[][2] = {{0, 0},     {0.001, 0}, {0.00101, 1}, {0.045, 1},
                                       {0.046, 2}, {1, 5},     {10, 21},     {100, 132}};
     for (size_t i = 0; i < LENGTH(table); i++)
-        assert_int_equal(luck_quantile(table[i][0], 0.001), table[i][1]);
-    assert_near(luck_quantile(1e8, 0.001), 1e8 + 30902, 1e-7);
+        assert_int_equal(statistics_poisson_quantile(table[i][0], 0.001), table[i][1]);
+    assert_near(statistics_poisson_quantile(1e8, 0.001), 1e8 + 30902, 1e-7);
 }
 
 static Tuned under_attack(const char *attack, const char *more) {
