@@ -28,23 +28,28 @@ static bool plan(FilterPlan *plan, Error *error) {
     return true;
 }
 
-static ShortText shifted_id(uint64_t first, uint64_t modulus) {
-    ShortText out = {"id"};
-    if (first > 0)
-        snprintf(out.text, sizeof out.text, modulus > 0 ? "(id - %" PRIu64 ")" : "id - %" PRIu64, first);
-    if (modulus > 0)
-        text_append(out.text, sizeof out.text, " %% %" PRIu64, modulus);
-    return out;
+static uint64_t shard_bits(const FilterPlan *plan) { return divide_up(plan->keys.id_range, plan->shards); }
+
+// A shard holds a run of consecutive ids. `suffix` marks a long number.
+static void append_offset(const FilterPlan *plan, const char *suffix, char call[FILTER_CALL_BYTES]) {
+    const bool shifted = plan->keys.id_first > 0, sharded = plan->shards > 1;
+    text_append(call, FILTER_CALL_BYTES, shifted && sharded ? "(id" : "id");
+    if (shifted)
+        text_append(call, FILTER_CALL_BYTES, " - %" PRIu64 "%s%s", plan->keys.id_first, suffix, sharded ? ")" : "");
+    if (sharded)
+        text_append(call, FILTER_CALL_BYTES, " %% %" PRIu64, shard_bits(plan));
 }
 
-// A shard holds a run of consecutive ids.
 static void production_call(const FilterPlan *plan, char call[FILTER_CALL_BYTES]) {
-    const uint64_t bits = divide_up(plan->keys.id_range, plan->shards), first = plan->keys.id_first;
-    const ShortText offset = shifted_id(first, plan->shards > 1 ? bits : 0);
-    snprintf(call, FILTER_CALL_BYTES, "new BitSet(%" PRIu64 ") and set(%s); or in Redis, SETBIT key <%s> 1", bits,
-             offset.text, offset.text);
-    if (plan->shards > 1)
-        text_append(call, FILTER_CALL_BYTES, "; the quotient picks the shard");
+    snprintf(call, FILTER_CALL_BYTES, "new BitSet(%" PRIu64 ") and set((int) (", shard_bits(plan));
+    append_offset(plan, "L", call);
+    text_append(call, FILTER_CALL_BYTES, "))");
+}
+
+static void redis_call(const FilterPlan *plan, char call[FILTER_CALL_BYTES]) {
+    snprintf(call, FILTER_CALL_BYTES, "SETBIT key <");
+    append_offset(plan, "", call);
+    text_append(call, FILTER_CALL_BYTES, "> 1");
 }
 
 static double model(const FilterPlan *plan, double keys) {
@@ -136,4 +141,5 @@ FILTER_TYPE(bitmap) = {
     .stats = stats,
     .dump = dump,
     .production_call = production_call,
+    .redis_call = redis_call,
 };

@@ -114,6 +114,8 @@ struct FilterType {
     double (*model)(const FilterPlan *plan, double keys);
     // Optional, for a design that may refuse keys within its capacity. Whether that is a risk with so many keys.
     bool (*may_refuse)(const FilterPlan *plan, double keys);
+    // Optional, for a design whose growth is a matter of luck. The size that few sets of so many keys would exceed.
+    uint64_t (*bytes_at_worst)(const FilterPlan *plan, double keys);
 
     size_t object_bytes;                          // of the design's struct, which arrives zeroed but for its Filter
     bool (*create)(Filter *filter, Error *error); // destroy is called even if this fails
@@ -137,6 +139,8 @@ struct FilterType {
 
     // Optional. Writes the call that creates this very filter in production, or each of plan->shards equal parts.
     void (*production_call)(const FilterPlan *plan, char call[FILTER_CALL_BYTES]);
+    // Optional. The same for `location: redis`, where that is not the design's own place.
+    void (*redis_call)(const FilterPlan *plan, char call[FILTER_CALL_BYTES]);
     // Optional, where a second server takes the same call and delivers a higher rate. `size_as` changes a request so
     // that it is sized as that server would size it; the rate is then that server's, though the bits are not.
     struct {
@@ -157,6 +161,11 @@ bool filter_spec_assign(FilterSpec *spec, const char *name, const char *text, Er
 
 bool filter_plan(const FilterSpec *spec, const KeyProfile *keys, uint64_t seed, FilterPlan *plan, Error *error);
 double filter_model(const FilterPlan *plan, double keys);
+
+// 0 where luck plays no part.
+static inline uint64_t filter_bytes_at_worst(const FilterPlan *plan, double keys) {
+    return plan->spec.type->bytes_at_worst != NULL ? plan->spec.type->bytes_at_worst(plan, keys) : 0;
+}
 
 static inline bool filter_may_refuse(const FilterPlan *plan, double keys) {
     return plan->spec.type->may_refuse != NULL && plan->spec.type->may_refuse(plan, keys);

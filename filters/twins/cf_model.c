@@ -63,7 +63,8 @@ static double offer(Table *tables, size_t count, CfShape shape, double keys) {
     return fmax(direct + homeless - (newest->held - held), 0);
 }
 
-CfForecast cf_forecast(CfShape shape, double keys) {
+// The filter grows once so many inserts are expected to have failed.
+static CfForecast forecast(CfShape shape, double keys, double failures_most) {
     Table tables[CF_TABLES_MOST] = {{.buckets = (double)shape.buckets}};
     size_t count = 1;
     for (double failures = 0; keys > 0 && count < CF_TABLES_MOST;) {
@@ -73,7 +74,7 @@ CfForecast cf_forecast(CfShape shape, double keys) {
         const double failed = offer(tables, count, shape, step);
         keys -= step;
         failures += failed;
-        if (shape.expansion > 0 && failures >= fmin(1, slots / 8)) {
+        if (shape.expansion > 0 && failures >= fmin(failures_most, slots / 8)) {
             tables[count++] = (Table){.buckets = newest->buckets * (double)shape.expansion};
             keys += failures;
             failures = 0;
@@ -86,3 +87,7 @@ CfForecast cf_forecast(CfShape shape, double keys) {
     }
     return (CfForecast){-expm1(-matches), count_from(bytes)};
 }
+
+CfForecast cf_forecast(CfShape shape, double keys) { return forecast(shape, keys, 1); }
+
+uint64_t cf_bytes_at_worst(CfShape shape, double keys) { return forecast(shape, keys, 1e-3).bytes; }

@@ -96,3 +96,5 @@ typedef struct {
 
 // What is expected once `keys` distinct keys were offered, with growth and refusals.
 CfForecast cf_forecast(CfShape shape, double keys);
+// One unlucky insert adds a whole table. This is the size that about one set of keys in 1,000 exceeds.
+uint64_t cf_bytes_at_worst(CfShape shape, double keys);

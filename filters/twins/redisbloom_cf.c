@@ -47,14 +47,15 @@ static bool plan(FilterPlan *plan, Error *error) {
 
 static double model(const FilterPlan *plan, double keys) { return cf_forecast(cf_shape(plan), keys).fpr; }
 
-// A table fails where one that may grow would grow. One in a table 256 times as large is a risk of 0.4% in this one.
+static uint64_t bytes_at_worst(const FilterPlan *plan, double keys) { return cf_bytes_at_worst(cf_shape(plan), keys); }
+
+// A table fails where one that may grow would grow.
 static bool may_refuse(const FilterPlan *plan, double keys) {
     CfShape shape = cf_shape(plan);
     if (shape.expansion > 0)
         return false;
     shape.expansion = 1;
-    shape.buckets *= 256;
-    return cf_forecast(shape, 256 * keys).bytes > cf_forecast(shape, 0).bytes;
+    return cf_bytes_at_worst(shape, keys) > cf_forecast(shape, 0).bytes;
 }
 
 static void production_call(const FilterPlan *plan, char call[FILTER_CALL_BYTES]) {
@@ -126,6 +127,7 @@ FILTER_TYPE(redisbloom_cf) = {
     .plan = plan,
     .model = model,
     .may_refuse = may_refuse,
+    .bytes_at_worst = bytes_at_worst,
     .object_bytes = sizeof(CfTables),
     .create = cf_create,
     .destroy = cf_destroy,

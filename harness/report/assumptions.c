@@ -44,8 +44,8 @@ static void look_at(Search *search, const Case *c) {
         {generated && cached && c->traffic.rate > 0, "traffic.zipf",
          phrase("Zipf %s popularity", text_number(c->traffic.zipf).text)},
         {true, "traffic.timeout", phrase("callers who wait %s", text_time((double)c->traffic.timeout_ns).text)},
-        {run_drifts(c) && c->traffic.duration_ns == TIME_NEVER, NULL,
-         phrase("a run of %s, though the stack goes on changing after it",
+        {run_drifts(c), NULL,
+         phrase("no harm after the first %s, though the stack goes on changing",
                 text_time((double)run_length(c).planned_ns).text)},
     };
     for (size_t i = 0; i < ASSUMPTIONS_MOST; i++)

@@ -46,9 +46,9 @@ static inline double case_load_limit_qps(const Case *c) {
     return fmin(database_is_sized(&c->database) ? database_limit_qps(&c->database) : NAN, c->goal.max_db_qps);
 }
 
-// Whether the filter rejects a new row for so long that its owner would notice, whatever the simulated reads do.
+// Whether the filter rejects each new row for a while. It is then luck whether a simulated read meets that.
 static inline bool traffic_plan_filter_lags(const TrafficPlan *plan) {
-    return plan->has_filter && (plan->filter.spec.type->insert == NULL || plan->c->deployment.sync_ns > SECOND_NS);
+    return plan->has_filter && (plan->filter.spec.type->insert == NULL || plan->c->deployment.sync_ns > 0);
 }
 
 // The plain commands a second that the cache can serve; infinite with no limit.

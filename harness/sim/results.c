@@ -86,7 +86,7 @@ static const Column traffic_columns[] = {
      "database.abandoned, which can decide whether a stack with timeouts recovers."},
     {COLUMN(TrafficRow, filter_refused, COLUMN_COUNT), "Refused by the filter", "Rows that the filter could not take."},
     {COLUMN(TrafficRow, rows_lacking, COLUMN_COUNT), "Rows that the filter lacks",
-     "Rows that it refused, missed while Redis was down, or learns over a second late or never. It rejects them, "
+     "Rows that it refused, missed while Redis was down, or learns late or never. It rejects them, "
      "whether or not a simulated read asks for one."},
     {COLUMN(TrafficRow, filter_pause_ms, COLUMN_NUMBER), "Longest resize pause (ms)",
      "The longest that reads waited for a rehash."},

@@ -119,7 +119,7 @@ static double lasting_rate(const Case *c) {
 
 static bool is_within_reach(const Case *c, int64_t time_ns) {
     return lasting_rate(c) * time_seconds(time_ns) <= requests_most &&
-           (double)(time_ns / c->traffic.interval_ns) <= intervals_most;
+           (double)time_ns / (double)c->traffic.interval_ns <= intervals_most;
 }
 
 bool run_drifts(const Case *c) {

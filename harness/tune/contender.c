@@ -48,8 +48,8 @@ static void tighten(Goal *goal, const Goal *other) {
                    goal->window_ns};
 }
 
-// What the filter lacks for this case, or NULL. A filter that the user listed may stay as it is under deleted rows, or
-// be rebuilt under new ones; the simulator then judges it.
+// What the filter lacks for this case, or NULL. A filter that the user listed may be rebuilt under new or deleted rows;
+// the simulator then judges it.
 static const char *lack(const Case *c, uint64_t added, const FilterPlan *plan, bool listed) {
     const bool traffic = c->runs[EXPERIMENT_TRAFFIC], rebuilt = traffic && c->deployment.rebuild_every_ns != TIME_NEVER;
     const bool grows = c->keys.growth > 1 || added > 0;
@@ -57,6 +57,11 @@ static const char *lack(const Case *c, uint64_t added, const FilterPlan *plan, b
         return "it is static, and the table grows";
     if (!plan->removes && (c->accuracy.removals > 0 || (!listed && traffic && c->traffic.deletes > 0)))
         return "it cannot delete keys";
+    if (!plan->removes && case_has_filter(c) && c->traffic.deletes > 0 && goal_on_traffic(&c->goal) && !rebuilt)
+        return "it cannot delete keys, so ever more deleted rows would pass; give it a rebuild_every";
+    if (traffic && (c->filter.type->traits & FILTER_IN_REDIS) != 0 && c->filter.type->production_call != NULL &&
+        !case_filter_in_redis(c))
+        return "its call creates it in Redis, so it cannot be tuned with location: local";
     if (c->accuracy.unknown_removals > 0 && !(plan->removes && filter_model(plan, (double)plan->capacity) == 0))
         return "it cannot safely delete keys that were never added";
     return NULL;
@@ -126,6 +131,8 @@ static bool add_condition(Contender *contender, const Case *c, TraceAdditions *l
     contender->hardest.goal = goal;
     contender->conditions[contender->condition_count++] = (Condition){c->index, added, keys.total, c->goal.max_fpr};
     add_form(contender, c);
+    *(case_filter_in_redis(c) ? &contender->simulated_in_redis : &contender->simulated_local) |=
+        c->runs[EXPERIMENT_TRAFFIC];
     return true;
 }
 

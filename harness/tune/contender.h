@@ -44,8 +44,9 @@ typedef struct {
     size_t forms[CONDITIONS_MOST]; // of the conditions whose keys look alike, the one with the most
     size_t form_count;
     KeySpace keys;
-    uint64_t rows;         // the most keys that it must hold
-    bool ids_may_be_dense; // no bitmap takes part, since the scenario does not say if they are
+    uint64_t rows;                            // the most keys that it must hold
+    bool simulated_local, simulated_in_redis; // in some case; neither, with no traffic
+    bool ids_may_be_dense;                    // no bitmap takes part, since the scenario does not say if they are
 
     bool possible; // it has a pick; if not, row.note says why
     Pick pick;

@@ -35,7 +35,8 @@ static uint64_t full_keys(const Replica *replica) {
 
 // Where the goal broke, by a refusal, the memory or the rate, since it held at `before` keys; or COUNT_UNSET.
 static uint64_t find_break(Replica *replica, const Contender *contender, uint64_t before) {
-    const uint64_t bytes = replica_full_bytes(replica, contender, filter_stats(replica->trial.filter).bytes);
+    const uint64_t bytes = max_u64(replica_full_bytes(replica, contender, filter_stats(replica->trial.filter).bytes),
+                                   filter_bytes_at_worst(&contender->pick.plan, (double)full_keys(replica)));
     if (replica->trial.refused > 0 || filter_may_refuse(&contender->pick.plan, (double)full_keys(replica)) ||
         bytes > contender->hardest.goal.max_memory)
         return before + 1;

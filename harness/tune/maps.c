@@ -72,6 +72,17 @@ static int compare_sizes(const void *first, const void *second) {
                : (int)b->chosen - (int)a->chosen;
 }
 
+// A design that takes no rate has nothing between two of its sizes, so its line must go in steps.
+static size_t add_corners(ModelRow *rows, size_t count) {
+    for (size_t i = count; i-- > 1;) {
+        rows[2 * i] = rows[i];
+        rows[2 * i - 1] = rows[i - 1];
+        rows[2 * i - 1].bits_per_key = rows[2 * i].bits_per_key * 0.999;
+        rows[2 * i - 1].chosen = 0;
+    }
+    return 2 * count - 1;
+}
+
 // Each point is the answer that the search would give for that rate.
 size_t maps_frontier(const Contender *contender, double centre_rate, ModelRow rows[MAP_ROWS_MOST]) {
     rows[0] = row_of(contender, &contender->pick);
@@ -94,5 +105,5 @@ size_t maps_frontier(const Contender *contender, double centre_rate, ModelRow ro
     for (size_t i = 0; i < count; i++)
         if (kept == 0 || rows[i].chosen || rows[i].fpr_model < rows[kept - 1].fpr_model)
             rows[kept++] = rows[i];
-    return kept;
+    return contender->hardest.filter.type->traits & FILTER_TAKES_FPR ? kept : add_corners(rows, kept);
 }

@@ -1,6 +1,7 @@
 // Spells a pick for people.
 #include "harness/tune/pick_row.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 
 #include "harness/tune/search.h"
@@ -60,6 +61,14 @@ static bool explain_capacity(const Contender *contender, char reason[NOTE_BYTES]
     return true;
 }
 
+static bool rate_is_capped(const Contender *contender) {
+    FilterSpec higher = contender->pick.plan.spec;
+    higher.fpr = fmin(0.99, 1.1 * higher.fpr);
+    Pick pick;
+    Error ignored;
+    return search_plan(contender, &higher, &pick, &ignored) && pick.plan.fpr == contender->pick.plan.fpr;
+}
+
 static void explain_rate(const Contender *contender, char reason[NOTE_BYTES]) {
     const FilterPlan *plan = &contender->pick.plan;
     const Goal *goal = &contender->hardest.goal;
@@ -69,16 +78,39 @@ static void explain_rate(const Contender *contender, char reason[NOTE_BYTES]) {
     if (!isnan(goal->max_fpr))
         text_append(reason, NOTE_BYTES, ", not %s,", spell_rate(plan, goal->max_fpr).text);
     text_append(reason, NOTE_BYTES, " %s",
-                !isnan(contender->traffic_rate) ? "because the goal on traffic allows no higher rate"
-                : !isnan(goal->max_fpr)         ? "to leave a margin for chance"
+                rate_is_capped(contender)         ? "because the library takes no higher rate"
+                : !isnan(contender->traffic_rate) ? "because the goal on traffic allows no higher rate"
+                : !isnan(goal->max_fpr)           ? "to leave a margin for chance"
                 : goal_on_traffic(goal) ? "because the goal holds even at the highest rate that tune tries; give "
                                           "goal.max_fpr if you want a lower one"
                                         : "because that gives the lowest rate within the memory");
     const double times = contender->pick.rate / plan->fpr;
     if (fabs(times - 1) > as_asked && (!isnan(goal->max_fpr) || !isnan(contender->traffic_rate)))
-        text_append(reason, NOTE_BYTES, ", and because this filter delivers %s times the rate that it is given",
+        text_append(reason, NOTE_BYTES, ", and because this filter can deliver %s times the rate that it is given",
                     text_number(times).text);
     text_append(reason, NOTE_BYTES, ".");
+}
+
+static void explain_ids(const Contender *contender, char reason[NOTE_BYTES]) {
+    const KeyProfile *ids = &contender->keys.profile;
+    text_append(reason, NOTE_BYTES,
+                "Check each id first: one under %" PRIu64 " or over %" PRIu64 " has no bit, and is absent.%s",
+                ids->id_first, ids->id_first + ids->id_range - 1,
+                contender->pick.plan.shards > 1 ? " The quotient picks the shard." : "");
+}
+
+// A design that can live in either place is offered only where it was simulated.
+static void spell_call(const Contender *contender, char call[FILTER_CALL_BYTES]) {
+    const FilterPlan *plan = &contender->pick.plan;
+    const FilterType *type = plan->spec.type;
+    const bool in_redis = type->redis_call != NULL && (contender->simulated_in_redis || !contender->simulated_local);
+    const bool only_there = in_redis && contender->simulated_in_redis && !contender->simulated_local;
+    (only_there ? type->redis_call : type->production_call)(plan, call);
+    if (in_redis && !only_there) {
+        char other[FILTER_CALL_BYTES];
+        type->redis_call(plan, other);
+        text_append(call, FILTER_CALL_BYTES, "; or in Redis, %s", other);
+    }
 }
 
 // Its warnings there include those that it has here.
@@ -112,10 +144,12 @@ void pick_row_fill(Contender *contender) {
     append_given(&spec->type->settings, spec->own, row->settings, sizeof row->settings);
     text_append(row->settings, sizeof row->settings, "}");
     if (spec->type->production_call != NULL) {
-        spec->type->production_call(plan, row->call);
+        spell_call(contender, row->call);
         row->shards = max_u64(1, plan->shards);
         row->call_reason[0] = '\0';
-        if (!explain_capacity(contender, row->call_reason))
+        if (contender_sized_by_ids(contender))
+            explain_ids(contender, row->call_reason);
+        else if (!explain_capacity(contender, row->call_reason))
             explain_rate(contender, row->call_reason);
     }
 }

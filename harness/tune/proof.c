@@ -56,6 +56,25 @@ double proof_aim(const Contender *contender, const Effort *effort) {
     return goal * fmin(goal_share * share, goal / proof_with_other_keys(contender, goal));
 }
 
+double proof_goal_for(const Contender *contender, const Effort *effort, double rate) {
+    Contender asked = *contender;
+    double *goal = &asked.hardest.goal.max_fpr;
+    *goal = rate;
+    while (*goal < 1 && proof_aim(&asked, effort) < rate)
+        *goal *= 1.01;
+    return fmin(1, *goal * 1.01); // so that it still holds when it is rounded to three digits
+}
+
+// A bitmap's call is for the hardest case's ids, and would not hold others.
+static bool covers_ids(const Contender *contender, const Contender *on_form, Error *error) {
+    const KeyProfile *own = &contender->keys.profile, *other = &on_form->keys.profile;
+    const bool within = other->id_first >= own->id_first && other->id_range <= own->id_range &&
+                        other->id_first - own->id_first <= own->id_range - other->id_range;
+    return within || !contender_sized_by_ids(contender) ||
+           error_set(error, ERROR_UNFIT,
+                     "the cases' ids lie in different ranges; give them all one keys.first and keys.range");
+}
+
 // Measures a configuration on one of the contender's forms of keys.
 static bool measure_form(const Contender *contender, size_t form, const FilterSpec *spec, const Effort *effort,
                          Snapshot *snapshot, bool *scaled, Error *error) {
@@ -64,7 +83,7 @@ static bool measure_form(const Contender *contender, size_t form, const FilterSp
     const double enough = 1.5 * pow(NORMAL_95 / finest_precision, 2) / fmax(goal / 2, contender->pick.rate);
     Contender on_form;
     Replica replica = {0};
-    const bool ok = contender_on_form(contender, form, &on_form, error) &&
+    const bool ok = contender_on_form(contender, form, &on_form, error) && covers_ids(contender, &on_form, error) &&
                     search_plan(&on_form, spec, &on_form.pick, error) &&
                     replica_build(&replica, &on_form, effort->most_keys, effort->most_bytes, 1, error);
     if (ok)
@@ -103,7 +122,7 @@ bool proof_measure(Contender *contender, const Effort *effort, double *missing_s
     *missing_share = 0;
     if (!measure_forms(contender, spec, effort, &snapshot, &scaled, missing_share, error))
         return false;
-    row->bytes = snapshot.bytes;
+    row->bytes = max_u64(snapshot.bytes, filter_bytes_at_worst(&contender->pick.plan, (double)contender->rows));
     row->fpr = snapshot.fpr;
     row->fpr_low = snapshot.fpr_low;
     row->fpr_high = snapshot.fpr_high;

@@ -6,6 +6,9 @@
 // The model's rate to aim for; 1 with no goal on the rate.
 double proof_aim(const Contender *contender, const Effort *effort);
 
+// The reverse: about the lowest max_fpr that a filter with this rate can be proved to meet.
+double proof_goal_for(const Contender *contender, const Effort *effort, double rate);
+
 // The most that a rate near this one may come to with other keys.
 double proof_with_other_keys(const Contender *contender, double rate);
 

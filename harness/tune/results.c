@@ -51,7 +51,7 @@ static const Column tune_columns[] = {
      "Where an attacker repeats ids, how many were let past the filter in the simulation: the chance of more is at "
      "most 1 in 1,000. For an adaptive one, 1 if it may find any."},
     {COLUMN(TuneRow, fpr_within_memory, COLUMN_SHARE), "Best rate within the memory",
-     "When memory binds: the model's rate for the best that fits `max_memory`."},
+     "When memory binds: by the model, the lowest `max_fpr` that can be met within `max_memory`."},
     {COLUMN(TuneRow, breaks_at_keys, COLUMN_COUNT), "Keys at which the goal breaks",
      "For the best and the recommended. Empty if it still holds at 10 times the keys."},
     {COLUMN(TuneRow, highest_id, COLUMN_COUNT), "Highest id",

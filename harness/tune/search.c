@@ -92,7 +92,8 @@ bool search_plan(const Contender *contender, const FilterSpec *spec, Pick *pick,
     if (spec->type->insert == NULL && plan->capacity < contender->rows)
         return error_set(error, ERROR_UNFIT, "its capacity is under the %s keys",
                          text_count((double)contender->rows).text);
-    pick->bytes = plan->grows ? plan->peak_bytes : plan->bytes;
+    const uint64_t unlucky_bytes = filter_bytes_at_worst(plan, (double)contender->rows);
+    pick->bytes = unlucky_bytes > 0 ? unlucky_bytes : plan->grows ? plan->peak_bytes : plan->bytes;
     pick->rate = search_model(plan, (double)contender->rows);
     // With no model, the rate that it was asked for is the first guess, which measurement then corrects.
     pick->rate = (isnan(pick->rate) ? fmax(1e-15, spec->fpr) : pick->rate) * contender->correction;

@@ -115,7 +115,7 @@ static void conclude(Contender *contender, const Effort *effort, const Attempt *
     Error ignored;
     const bool fits =
         strcmp(row->binds, BINDS_MEMORY) == 0 && search_by_memory(contender, goal->max_memory, &within, &ignored);
-    row->fpr_within_memory = fits ? within.rate : NAN;
+    row->fpr_within_memory = fits ? proof_goal_for(contender, effort, within.rate) : NAN;
 }
 
 void settle_by_model(Contender *contender, const Effort *effort) {

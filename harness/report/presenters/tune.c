@@ -111,8 +111,8 @@ static Phrase under_traffic(Rows row) {
 static void say_luck(Rows row, Finding *finding) {
     const double ids = rows_mean(row, "lucky_ids");
     if (ids == 0)
-        finding_say(finding,
-                    phrase("The chance that any of the attacker's ids gets past the filter is at most 1 in 1,000."));
+        finding_say(finding, phrase("The chance that any of the attacker's ids gets past the filter, in the time that "
+                                    "was simulated, is at most 1 in 1,000."));
     else if (ids > 0)
         finding_say(finding, phrase("Those figures allow for bad luck, which comes once in 1,000 times: %s of the ids "
                                     "that the attacker repeats %s let past the filter.",
@@ -240,7 +240,7 @@ static Phrase what_binds(Rows rows, Rows miss, const Goal *goal) {
         const Rows within = groups_lowest(rows_points(rows), "fpr_within_memory");
         Phrase sentence = phrase("Memory binds: the limit is %s", text_bytes((double)goal->max_memory).text);
         if (within.count > 0)
-            phrase_append(&sentence, ", and by the model the best rate within it is %s, for %s",
+            phrase_append(&sentence, ", and by the model the lowest max_fpr that can be met within it is %s, for %s",
                           describe_value(within, "fpr_within_memory").text, describe_case(within).text);
         return phrase("%s.", sentence.text);
     }

@@ -141,7 +141,7 @@ TEST(a_filter_that_lacks_rows_misses_though_no_read_asks_for_them) {
         "cache: {timeout: 10ms, on_outage: database}\ngoal: {max_failed: 1%%}\nevents: [%s]\n" AMPLE "1ms}";
     const char *const lacking[][2] = {{"xor", ""},
                                       {"bloom, sync: never", ""},
-                                      {"bloom, sync: 10s", ""},
+                                      {"bloom, sync: 20ms", ""},
                                       {"redisbloom-bf, expansion: 0, capacity: 200k, fpr: 0.001%", ""},
                                       {"bloom, location: redis", "{type: cache-outage, at: 0, failover: 18s}"}};
     for (size_t i = 0; i < LENGTH(lacking); i++) {
@@ -149,7 +149,7 @@ TEST(a_filter_that_lacks_rows_misses_though_no_read_asks_for_them) {
         assert_near(run.row.rows_lacking, 950, 0.15);
         assert_verdict(run, VERDICT_MISSED);
     }
-    assert_verdict(RUN(yaml, "bloom, sync: 20ms", ""), VERDICT_MET);
+    assert_verdict(RUN(yaml, "bloom", ""), VERDICT_MET);
 }
 
 // Of 50 ids, one or more pass a filter of 1% in 1 - exp(-0.5) of filters, and each costs 400 queries a second.

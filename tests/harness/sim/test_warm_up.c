@@ -28,7 +28,7 @@ static Run replay(int burst_s, const char *trace, const char *rest) {
 TEST(a_healthy_trace_is_met_unless_the_cache_is_said_to_be_cold) {
     const Run warmed = replay(-1, "", ""), cold = replay(-1, "", "cache: {warm: cold}");
     assert_int_equal(warmed.row.judgement.outcome, VERDICT_MET);
-    assert_between(warmed.row.warm_up_s, 3, SECONDS / 2);
+    assert_between(warmed.row.warm_up_s, 3, SECONDS / 2.0);
     assert_true(warmed.row.counts.requests == RATE * SECONDS && warmed.row.counts.failed == 0);
     assert_near(warmed.row.counts.db_queries, KEYS, 0.01);
     assert_true(cold.row.warm_up_s == 0 && cold.row.counts.db_qps_peak > KEYS * -expm1(-2.0 / 3));

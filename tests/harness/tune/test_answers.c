@@ -78,7 +78,7 @@ TEST(every_call_says_why_its_numbers_are_not_the_goal_s) {
         assert_contains(csv_text(&tuned.csv, row, "call_reason"), ", not 1");
         assert_contains(said(&tuned), csv_text(&tuned.csv, row, "call_reason"));
     }
-    assert_contains(csv_text(&tuned.csv, CSV_ROW(&tuned.csv, "type", "redisson"), "call_reason"), "delivers 1.1");
+    assert_contains(csv_text(&tuned.csv, CSV_ROW(&tuned.csv, "type", "redisson"), "call_reason"), "can deliver 1.1");
 }
 
 static const char *every_fifth_id(void) {
@@ -92,11 +92,49 @@ TEST(a_bitmap_is_recommended_with_its_call_and_its_highest_id) {
     const Tuned tuned = TUNE(0, "--keys-file", ids, "--fpr", "0.1%", "--growth", "2x", "--set", "keys.integers=true");
     const size_t row = CSV_ROW(&tuned.csv, "recommended", "1");
     assert_string_equal(csv_text(&tuned.csv, row, "highest_id"), "100995");
-    assert_contains(said(&tuned), "new BitSet(99996) and set(id - 1000); or in Redis, SETBIT key <id - 1000> 1");
+    assert_contains(said(&tuned),
+                    "new BitSet(99996) and set((int) (id - 1000L)); or in Redis, SETBIT key <id - 1000> 1");
     assert_near(csv_number(&tuned.csv, row, "breaks_at_keys"), 20001, 0);
     const Tuned roomy = TUNE(0, "--keys-file", ids, "--fpr", "1%", "--type", "bitmap", "--set", "keys.integers=true",
                              "--set", "keys.range=52k");
     assert_contains(said(&roomy), "up to 51999, which leaves room for 2% more keys");
+}
+
+TEST(a_bitmap_is_offered_only_where_it_was_simulated_and_for_ids_that_it_covers) {
+    const char *yaml =
+        "keys: {count: 1000, first: 50}\nfilters: [{type: bitmap, location: %s}]\ngoal: {max_db_qps: 1k}\n"
+        "traffic: {duration: 1s, rate: 100}\n%s";
+    const Tuned local = TUNE_FILE(0, scratch_text(yaml, "local", "")),
+                remote = TUNE_FILE(0, scratch_text(yaml, "redis", ""));
+    assert_string_equal(cell(&local, "call"), "new BitSet(1000) and set((int) (id - 50L))");
+    assert_string_equal(cell(&remote, "call"), "SETBIT key <id - 50> 1");
+    assert_contains(said(&local), "one under 50 or over 1049 has no bit");
+    const Tuned apart = TUNE_FILE(1, scratch_text(yaml, "local", "setups: [low, {name: high, keys: {first: 1M}}]"));
+    assert_contains(cell(&apart, "note"), "different ranges");
+}
+
+TEST(no_call_is_printed_for_a_stack_that_it_would_not_make_or_that_cannot_last) {
+    const char *yaml = "keys: {count: 1000, prefix: k}\nfilters: [{type: %s}]\ngoal: {max_db_qps: 1k}\n"
+                       "traffic: {duration: 1s, rate: 100%s}";
+    TUNE_FILE(1, scratch_text(yaml, "redisson, location: local", ""));
+    TUNE_FILE(1, scratch_text(yaml, "guava", ", deletes: 5"));
+    TUNE_FILE(0, scratch_text(yaml, "guava, rebuild_every: 10s", ", deletes: 5"));
+    TUNE_FILE(1, scratch_text(yaml, "guava, sync: 100ms", ", inserts: 5"));
+}
+
+// With two slots a bucket, 4,000 keys make a table of 8,192 slots grow in most sets of keys.
+TEST(a_cuckoo_filter_in_redis_keeps_its_size_with_other_keys) {
+    const Tuned tuned =
+        TUNE(0, "--keys", "4000", "--fpr", "1%", "--type", "redisbloom-cf", "--set", "keys.layout=uuid");
+    const Csv again = run_again(&tuned, "tuned.yaml", "accuracy", "seed=101..160");
+    for (size_t row = 0; row < again.rows; row++)
+        assert_between(csv_number(&again, row, "bytes"), 1, figure(&tuned, "bytes"));
+}
+
+TEST(the_goal_that_is_said_to_fit_the_memory_does) {
+    const Tuned refused = TUNE(1, "--keys", "100k", "--fpr", "1%", "--max-memory", "125kB", "--type", "redisbloom-bf");
+    TUNE(0, "--keys", "100k", "--fpr", scratch_text("%.3g", figure(&refused, "fpr_within_memory")), "--max-memory",
+         "125kB", "--type", "redisbloom-bf");
 }
 
 TEST(a_bitmap_has_room_for_its_range_and_no_more) {
@@ -112,7 +150,7 @@ TEST(a_large_bitmap_is_measured_on_as_few_keys_as_any_filter) {
     assert_between(figure(&tuned, "measured_keys"), 1e6, 2e6);
     assert_between(figure(&tuned, "timed_keys"), 3e4, 7e4);
     assert_near(figure(&tuned, "bytes"), 5e8, 0);
-    assert_contains(said(&tuned), "on each of 2 shards, new BitSet(2000000000) and set(id % 2000000000)");
+    assert_contains(said(&tuned), "on each of 2 shards, new BitSet(2000000000) and set((int) (id % 2000000000))");
 }
 
 static bool mentions_bitmap(const char *option, const char *keys, const char *setting) {
@@ -161,6 +199,10 @@ int main(void) {
         cmocka_unit_test(bf_reserve_meets_the_goal_on_valkey_too),
         cmocka_unit_test(every_call_says_why_its_numbers_are_not_the_goal_s),
         cmocka_unit_test(a_bitmap_is_recommended_with_its_call_and_its_highest_id),
+        cmocka_unit_test(a_bitmap_is_offered_only_where_it_was_simulated_and_for_ids_that_it_covers),
+        cmocka_unit_test(no_call_is_printed_for_a_stack_that_it_would_not_make_or_that_cannot_last),
+        cmocka_unit_test(a_cuckoo_filter_in_redis_keeps_its_size_with_other_keys),
+        cmocka_unit_test(the_goal_that_is_said_to_fit_the_memory_does),
         cmocka_unit_test(a_bitmap_has_room_for_its_range_and_no_more),
         cmocka_unit_test(a_large_bitmap_is_measured_on_as_few_keys_as_any_filter),
         cmocka_unit_test(a_bitmap_is_mentioned_only_where_the_ids_could_be_dense),

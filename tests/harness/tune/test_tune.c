@@ -102,7 +102,8 @@ TEST(when_memory_binds_it_gives_the_nearest_miss) {
         TUNE(1, "--keys", "100k", "--fpr", "1%", "--max-memory", "100kB", "--type", "counting-bloom,bloom");
     assert_string_equal(csv_text(&tuned.csv, 0, "type"), "bloom");
     assert_string_equal(csv_text(&tuned.csv, 0, "binds"), "memory");
-    assert_near(csv_number(&tuned.csv, 0, "fpr_within_memory"), 0.0216, 0.02); // 8 bits a key, 6 hashes
+    assert_between(csv_number(&tuned.csv, 0, "fpr_within_memory"), 0.0216,
+                   0.0216 * 1.08); // and the proof's margin // 8 bits a key, 6 hashes
     assert_null(file_text(scratch_text("%s/tuned.yaml", tuned.folder)));
 
     const Tuned within = TUNE(0, "--keys", "100k", "--max-memory", "100kB", "--type", "bloom");
